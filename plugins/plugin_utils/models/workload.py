@@ -1,0 +1,89 @@
+"""The part of a ProxyClass that shapes a proxy's StatefulSet, pods and containers."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from .base import KubernetesObject, Model, embedded
+
+LabelValue = Annotated[str, Field(pattern=r"^(([a-zA-Z0-9][-._a-zA-Z0-9]*)?[a-zA-Z0-9])?$", max_length=63)]
+
+
+class EnvVar(Model):
+    name: str = Field(pattern=r"^[-._a-zA-Z][-._a-zA-Z0-9]*$", description="The variable's name.")
+    value: str = Field(
+        default="", description="Its value. Kubernetes replaces `$(NAME)` with an earlier variable; `$$` gives `$`."
+    )
+
+
+class Debug(Model):
+    enable: bool | None = Field(
+        default=None,
+        description="Serves `/debug/metrics` and `/debug/pprof/` on port 9001 of the pod. "
+        "Follows `metrics.enable` unless set.",
+    )
+
+
+class Container(Model):
+    image: str | None = Field(
+        default=None, description="The image to run, in place of the chart's `proxyConfig.image`."
+    )
+    image_pull_policy: Literal["Always", "Never", "IfNotPresent"] | None = Field(
+        default=None, description="When the node pulls the image."
+    )
+    env: list[EnvVar] = Field(
+        default=[], description="More environment variables. They come after the operator's, and win on a shared name."
+    )
+    resources: Annotated[KubernetesObject, embedded("core_v1.ResourceRequirements")] | None = Field(
+        default=None, description="The container's requests and limits."
+    )
+    security_context: Annotated[KubernetesObject, embedded("core_v1.SecurityContext")] | None = Field(
+        default=None, description="Replaces the operator's security context for this container, whole."
+    )
+    debug: Debug | None = Field(
+        default=None, description="tailscaled's debug endpoints. They exist in `tailscaleContainer` only."
+    )
+
+
+class Pod(Model):
+    labels: dict[str, LabelValue] = Field(
+        default={}, description="More labels for the pods. They cannot override the operator's own."
+    )
+    annotations: dict[str, str] = Field(default={}, description="More annotations for the pods.")
+    tailscale_container: Container | None = Field(default=None, description="The container that runs tailscaled.")
+    tailscale_init_container: Container | None = Field(
+        default=None, description="The init container that turns on IP forwarding."
+    )
+    security_context: Annotated[KubernetesObject, embedded("core_v1.PodSecurityContext")] | None = Field(
+        default=None, description="Security settings for the pod as a whole."
+    )
+    image_pull_secrets: list[Annotated[KubernetesObject, embedded("core_v1.LocalObjectReference")]] = Field(
+        default=[], description="Secrets in the operator's namespace that hold registry credentials."
+    )
+    node_name: str | None = Field(default=None, description="Pins the pods to this node, bypassing the scheduler.")
+    node_selector: dict[str, str] = Field(default={}, description="Labels that a node needs to run the pods.")
+    affinity: Annotated[KubernetesObject, embedded("core_v1.Affinity")] | None = Field(
+        default=None, description="Which nodes and neighbours the pods seek or avoid."
+    )
+    tolerations: list[Annotated[KubernetesObject, embedded("core_v1.Toleration")]] = Field(
+        default=[], description="Node taints that the pods put up with."
+    )
+    topology_spread_constraints: list[Annotated[KubernetesObject, embedded("core_v1.TopologySpreadConstraint")]] = (
+        Field(default=[], description="How the pods spread over nodes or zones.")
+    )
+    priority_class_name: str | None = Field(default=None, description="The pods' PriorityClass.")
+    dns_policy: Literal["ClusterFirstWithHostNet", "ClusterFirst", "Default", "None"] | None = Field(
+        default=None,
+        description="Where the pods get their resolver settings. `None` takes them from `dnsConfig` alone.",
+    )
+    dns_config: Annotated[KubernetesObject, embedded("core_v1.PodDNSConfig")] | None = Field(
+        default=None, description="Name servers, search domains and resolver options, added to those of `dnsPolicy`."
+    )
+
+
+class StatefulSet(Model):
+    labels: dict[str, LabelValue] = Field(
+        default={}, description="More labels for the StatefulSet. They cannot override the operator's own."
+    )
+    annotations: dict[str, str] = Field(default={}, description="More annotations for the StatefulSet.")
+    pod: Pod | None = Field(default=None, description="Settings for the proxy's pods.")
