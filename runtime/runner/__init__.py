@@ -1,0 +1,1 @@
+"""Serves the `ansible-runner` commands of the SDK. docs/runner.md describes how."""
