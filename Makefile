@@ -1,0 +1,73 @@
+# docs/lab.md describes these variables.
+export MESHWRIGHT_CACHE ?= $(HOME)/.cache/meshwright
+CONTROL ?= headscale
+RUNNER ?= resident
+DRIVER ?=
+PEER ?=
+
+BOOTSTRAP := $(MESHWRIGHT_CACHE)/bootstrap-$(firstword $(shell cksum lab/bootstrap.txt))
+UV := $(BOOTSTRAP)/bin/uv
+INSTALL := $(BOOTSTRAP)/bin/python -m lab.programs
+VENV := .venv/.synced
+PYTHON := .venv/bin/python
+LAB_OPTIONS := --runner '$(RUNNER)' $(if $(DRIVER),--driver '$(DRIVER)')
+COLLECTIONS := .cache/collections/ansible_collections
+
+export PATH := $(CURDIR)/.venv/bin:$(MESHWRIGHT_CACHE)/bin:$(PATH)
+export ANSIBLE_COLLECTIONS_PATH := $(CURDIR)/.cache/collections
+
+.PHONY: help demo lab-up lab-down collections generate lint unit test bench
+.NOTPARALLEL:
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' Makefile
+
+demo: $(VENV) ## Start the lab, expose an app and fetch it from the laptop
+	@$(PYTHON) -m lab demo $(LAB_OPTIONS)
+
+lab-up: $(VENV) ## Start or update the lab [CONTROL=headscale|tailscale] [RUNNER=resident|stock] [DRIVER=native|kind]
+	@$(PYTHON) -m lab up --control '$(CONTROL)' $(LAB_OPTIONS)
+
+lab-down: $(VENV) ## End the lab and everything in it
+	@$(PYTHON) -m lab down
+
+# Entries are linked one by one, since a link to the checkout would contain itself.
+collections: $(VENV) ## Link this collection and kubernetes.core into .cache/collections
+	@mkdir -p $(COLLECTIONS)/meshwright/core $(COLLECTIONS)/kubernetes
+	@ln -sfn $(addprefix $(CURDIR)/,plugins roles meta galaxy.yml) $(COLLECTIONS)/meshwright/core/
+	@ln -sfn $(CURDIR)/.venv/lib/python3.12/site-packages/ansible_collections/kubernetes/core $(COLLECTIONS)/kubernetes/
+
+generate: $(VENV) ## Regenerate the CRDs and the reference pages
+	$(PYTHON) -m codegen
+
+lint: collections ## Check style, types, imports, roles, the chart and generated files
+	@$(INSTALL) helm >/dev/null
+	ruff check
+	ruff format --check
+	mypy
+	lint-imports
+	ansible-lint --offline
+	helm lint chart
+	$(PYTHON) -m codegen --check
+
+unit: collections ## Run the tests that need no lab
+	@$(INSTALL) helm kubernetes etcd ansible-operator >/dev/null
+	pytest tests/unit tests/chart
+
+test: lint unit ## Run every check
+
+bench: collections ## Measure the operator, beside another if given [PEER=path/to/k8s-operator]
+	$(PYTHON) -m bench $(if $(PEER),--peer '$(PEER)')
+
+$(UV):
+	@echo '==> Installing uv (first run only)'
+	@python3 -m venv --clear $(BOOTSTRAP)
+	@$(BOOTSTRAP)/bin/pip install --quiet --requirement lab/bootstrap.txt
+
+.venv/pyvenv.cfg: | $(UV)
+	@prefix=$$($(INSTALL) python) && $(UV) venv --quiet --clear --python "$$prefix/bin/python3.12"
+
+$(VENV): pyproject.toml uv.lock .venv/pyvenv.cfg | $(UV)
+	@echo '==> Installing Python packages'
+	@$(UV) sync --quiet --frozen
+	@touch $@

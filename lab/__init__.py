@@ -1,0 +1,1 @@
+"""A real cluster and tailnet on one machine, for the demo, tests and benchmarks."""

@@ -1,0 +1,8 @@
+---
+# The lab's Helm values. The image's name, the runner and the credentials are added at install time.
+operatorConfig:
+  image:
+    pullPolicy: IfNotPresent
+proxyConfig:
+  # The lab's proxy image has no iptables.
+  firewallMode: nftables

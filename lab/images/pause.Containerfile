@@ -1,0 +1,3 @@
+ARG BASE
+FROM ${BASE}
+CMD ["sleep", "2147483647"]
