@@ -1,0 +1,37 @@
+"""Writes to the Kubernetes API, as data that plans build and the kube action carries out."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from .names import Json
+
+
+class Change(TypedDict):
+    verb: Literal["create", "patch", "patch_status", "delete"]
+    kind: str
+    namespace: str
+    name: str
+    body: NotRequired[Json]
+    """For a delete, the preconditions."""
+
+
+def create(kind: str, namespace: str, name: str, body: Json) -> Change:
+    return Change(verb="create", kind=kind, namespace=namespace, name=name, body=body)
+
+
+def patch(kind: str, namespace: str, name: str, uid: str, body: Json) -> Change:
+    """A merge patch that fails on any object but the one that was observed."""
+    guarded = body | {"metadata": body.get("metadata", {}) | {"uid": uid}}
+    return Change(verb="patch", kind=kind, namespace=namespace, name=name, body=guarded)
+
+
+def patch_unchanged(resource: Json, body: Json, verb: Literal["patch", "patch_status"] = "patch") -> Change:
+    """A merge patch that fails after any other write, for lists that others write too."""
+    metadata = resource["metadata"]
+    guarded = body | {"metadata": body.get("metadata", {}) | {"resourceVersion": metadata["resourceVersion"]}}
+    return Change(
+        verb=verb, kind=resource["kind"], namespace=metadata.get("namespace", ""), name=metadata["name"], body=guarded
+    )
+
+
+def delete(kind: str, namespace: str, name: str, uid: str | None = None) -> Change:
+    return Change(verb="delete", kind=kind, namespace=namespace, name=name, body={"uid": uid} if uid else {})

@@ -1,0 +1,58 @@
+"""The operator's own settings. They hold no credentials, so roles may see them."""
+
+from collections.abc import Mapping
+from typing import Literal, TypedDict
+from urllib.parse import urlsplit
+
+from .inputs import InvalidInputError, parse_boolean, parse_list, parse_tags, quote, tidy_name
+
+_FIREWALL_MODES = ("auto", "iptables", "nftables")
+
+
+class Settings(TypedDict):
+    namespace: str
+    control: Literal["tailscale", "headscale"]
+    login_url: str | None
+    image: str
+    pull_secrets: list[str]
+    tags: list[str]
+    firewall_mode: str
+    priority_class: str
+    default_class: str
+    default_load_balancer: bool
+
+
+def parse_settings(environ: Mapping[str, str]) -> Settings:
+    def read(name: str) -> str:
+        return environ.get(name, "").strip()
+
+    def required(name: str) -> str:
+        if not read(name):
+            raise InvalidInputError(name, "is not set")
+        return read(name)
+
+    firewall_mode = read("PROXY_FIREWALL_MODE").lower() or "auto"
+    if firewall_mode not in _FIREWALL_MODES:
+        raise InvalidInputError("PROXY_FIREWALL_MODE", f"must be one of {', '.join(_FIREWALL_MODES)}")
+    url_name = "HEADSCALE_URL" if read("HEADSCALE_URL") else "OPERATOR_LOGIN_SERVER"
+    return Settings(
+        namespace=required("OPERATOR_NAMESPACE"),
+        control="headscale" if read("HEADSCALE_URL") else "tailscale",
+        login_url=_parse_url(url_name, read(url_name)) if read(url_name) else None,
+        image=required("PROXY_IMAGE"),
+        pull_secrets=parse_list(read("PROXY_IMAGE_PULL_SECRETS")),
+        tags=parse_tags("PROXY_TAGS", read("PROXY_TAGS")) or ["tag:k8s"],
+        firewall_mode=firewall_mode,
+        priority_class=read("PROXY_PRIORITY_CLASS_NAME"),
+        default_class=tidy_name(read("PROXY_DEFAULT_CLASS")),
+        default_load_balancer=parse_boolean("OPERATOR_DEFAULT_LOAD_BALANCER", read("OPERATOR_DEFAULT_LOAD_BALANCER")),
+    )
+
+
+def _parse_url(field: str, text: str) -> str:
+    parts = urlsplit(text)
+    if "@" in parts.netloc:
+        raise InvalidInputError(field, "holds a user name or password, which every proxy would see; remove it")
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:
+        raise InvalidInputError(field, f"{quote(text)} is not a server's URL; write one like https://hs.example.com")
+    return parts.geturl().rstrip("/")
