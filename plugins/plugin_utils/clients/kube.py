@@ -1,0 +1,161 @@
+"""The Kubernetes API, on plain dicts."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from typing import NamedTuple
+from urllib.parse import quote
+
+import httpx2
+from lightkube import KubeConfig
+from lightkube.config import client_adapter
+
+from ..plans.names import Json
+from ..plans.reports import Cause
+from .errors import CallError
+
+FIELD_MANAGER = "meshwright"
+_TIMEOUT = 15
+_WATCH_SECONDS = 600
+_CAUSES: dict[int, Cause] = {404: "conflict", 409: "conflict", 422: "invalid"}
+_METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
+
+
+class Resource(NamedTuple):
+    api_version: str
+    plural: str
+
+
+RESOURCES = {
+    "Connector": Resource("tailscale.com/v1alpha1", "connectors"),
+    "CustomResourceDefinition": Resource("apiextensions.k8s.io/v1", "customresourcedefinitions"),
+    "Event": Resource("v1", "events"),
+    "Lease": Resource("coordination.k8s.io/v1", "leases"),
+    "Pod": Resource("v1", "pods"),
+    "ProxyClass": Resource("tailscale.com/v1alpha1", "proxyclasses"),
+    "Role": Resource("rbac.authorization.k8s.io/v1", "roles"),
+    "RoleBinding": Resource("rbac.authorization.k8s.io/v1", "rolebindings"),
+    "Secret": Resource("v1", "secrets"),
+    "Service": Resource("v1", "services"),
+    "ServiceAccount": Resource("v1", "serviceaccounts"),
+    "ServiceMonitor": Resource("monitoring.coreos.com/v1", "servicemonitors"),
+    "StatefulSet": Resource("apps/v1", "statefulsets"),
+}
+
+
+class Kube:
+    def __init__(self, config: KubeConfig) -> None:
+        context = config.get()
+        if context is None:
+            raise CallError("The kubeconfig has no current context.")
+        # An outbound proxy in the environment is for the control server.
+        params = client_adapter.ConnectionParams(timeout=httpx2.Timeout(_TIMEOUT), trust_env=False)
+        self._http = client_adapter.Client(context, params)
+
+    def get(self, kind: str, namespace: str, name: str) -> Json | None:
+        response = self._send("GET", kind, namespace, name, tolerate=404)
+        return None if response.status_code == 404 else _body(response)
+
+    def cached_names(self, kind: str, namespace: str, labels: Mapping[str, str]) -> list[str]:
+        """Served from the API server's cache, so it may lag. Read each object before acting on it."""
+        params = {"labelSelector": ",".join(map("=".join, labels.items())), "resourceVersion": "0"}
+        response = self._send("GET", kind, namespace, params=params, headers={"Accept": _METADATA_ONLY})
+        return [item["metadata"]["name"] for item in _body(response)["items"] or []]
+
+    def page(self, kind: str, namespace: str, params: Mapping[str, str]) -> Json:
+        return _body(self._send("GET", kind, namespace, params=params))
+
+    def watch(self, kind: str, namespace: str, params: Mapping[str, str]) -> Iterator[Json]:
+        """Yield events until the server ends the watch."""
+        query = {**params, "watch": "true", "allowWatchBookmarks": "true", "timeoutSeconds": str(_WATCH_SECONDS)}
+        timeout = httpx2.Timeout(_TIMEOUT, read=_WATCH_SECONDS + _TIMEOUT)
+        with _reachable(), self._http.stream("GET", _path(kind, namespace), params=query, timeout=timeout) as response:
+            if response.is_error:
+                response.read()
+                raise _refusal(response, f"watch {kind}")
+            yield from map(json.loads, _lines(response.iter_bytes()))
+
+    def create(self, kind: str, namespace: str, name: str, body: Json) -> Json:
+        manifest = body | {"apiVersion": RESOURCES[kind].api_version, "kind": kind}
+        manifest["metadata"] = body.get("metadata", {}) | {"name": name}
+        return _body(self._send("POST", kind, namespace, body=manifest, params={"fieldManager": FIELD_MANAGER}))
+
+    def patch(self, kind: str, namespace: str, name: str, body: Json, subresource: str = "") -> Json:
+        headers, params = {"Content-Type": "application/merge-patch+json"}, {"fieldManager": FIELD_MANAGER}
+        return _body(self._send("PATCH", kind, namespace, name, subresource, body, params, headers))
+
+    def apply(self, manifest: Json, *, dry_run: bool = False) -> Json:
+        metadata, headers = manifest["metadata"], {"Content-Type": "application/apply-patch+yaml"}
+        params = {"fieldManager": FIELD_MANAGER, "force": "true"} | ({"dryRun": "All"} if dry_run else {})
+        kind, namespace, name = manifest["kind"], metadata["namespace"], metadata["name"]
+        return _body(self._send("PATCH", kind, namespace, name, "", manifest, params, headers))
+
+    def delete(self, kind: str, namespace: str, name: str, preconditions: Json) -> bool:
+        """Return whether there was anything to delete."""
+        options = {"preconditions": preconditions, "propagationPolicy": "Background"}
+        return self._send("DELETE", kind, namespace, name, body=options, tolerate=404).status_code != 404
+
+    def _send(
+        self,
+        method: str,
+        kind: str,
+        namespace: str,
+        name: str = "",
+        subresource: str = "",
+        body: Json | None = None,
+        params: Mapping[str, str] | None = None,
+        headers: Mapping[str, str] | None = None,
+        tolerate: int = 0,
+    ) -> httpx2.Response:
+        with _reachable():
+            path = _path(kind, namespace, name, subresource)
+            response = self._http.request(method, path, json=body, params=params, headers=headers)
+        if not response.is_success and response.status_code != tolerate:
+            raise _refusal(response, f"{method} {kind} {name}".strip())
+        return response
+
+
+@cache
+def kube() -> Kube:
+    """The SDK points KUBECONFIG at its own proxy, which would need cluster-wide rights on all that is read."""
+    path = os.environ.get("MESHWRIGHT_KUBECONFIG")
+    return Kube(KubeConfig.from_file(path) if path else KubeConfig.from_service_account())
+
+
+def _path(kind: str, namespace: str, name: str = "", subresource: str = "") -> str:
+    api_version, plural = RESOURCES[kind]
+    parts = ["namespaces" if namespace else "", namespace, plural, name, subresource]
+    root = "apis" if "/" in api_version else "api"
+    return f"/{root}/{api_version}/" + "/".join(quote(part, safe="") for part in parts if part)
+
+
+def _body(response: httpx2.Response) -> Json:
+    body: Json = json.loads(response.content)
+    return body
+
+
+def _lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Not `iter_lines`, which also splits at Unicode line breaks inside a user's text."""
+    rest = b""
+    for chunk in chunks:
+        *lines, rest = (rest + chunk).split(b"\n")
+        yield from lines
+
+
+@contextmanager
+def _reachable() -> Iterator[None]:
+    try:
+        yield
+    except httpx2.RequestError as error:
+        raise CallError(f"The Kubernetes API did not answer ({type(error).__name__}).") from None
+
+
+def _refusal(response: httpx2.Response, call: str) -> CallError:
+    status = response.status_code
+    explained = response.is_client_error and response.headers.get("Content-Type") == "application/json"
+    detail = _body(response).get("message", "") if explained else f"status {status}"
+    # The API server answers a failed UID guard on a patch like a bad value.
+    cause = "conflict" if "metadata.uid" in detail else _CAUSES.get(status, "unavailable")
+    return CallError(f"The Kubernetes API refused {call}: {detail}", cause, status)

@@ -1,0 +1,76 @@
+"""Read what a parent's plan depends on."""
+
+import time
+from collections.abc import Callable
+
+from ..plans.class_options import wants_service_monitor
+from ..plans.inputs import is_object_name
+from ..plans.intent import ProxyKind
+from ..plans.kinds import PROXY_KINDS
+from ..plans.names import SERVICE_MONITOR_CRD, Json, Owner, metrics_name, replica_name
+from ..plans.observed import Observed, Replica, is_established, read_pod, read_state, read_stateful_set
+from ..plans.settings import Settings
+from .kube import Kube
+
+_HIGHEST_ORDINAL_DIGITS = 3
+
+
+def observe(kube: Kube, settings: Settings, parent: Json) -> Observed:
+    kind, namespace = PROXY_KINDS[parent["kind"]], settings["namespace"]
+    name, live, listed = _find_children(kube, namespace, kind, kind.owner(parent))
+    count = max(1, kind.replica_count(parent), live["spec"]["replicas"] if live else 0, listed)
+    _, class_name = kind.class_name(parent, settings)
+    proxy_class = kube.get("ProxyClass", "", class_name) if is_object_name(class_name) else None
+    return Observed(
+        now=time.time(),
+        settings=settings,
+        name=name,
+        stateful_set=_read(read_stateful_set, live),
+        replicas=[_replica(kube, namespace, replica_name(name, ordinal)) for ordinal in range(count)],
+        proxy_class=proxy_class["spec"] if proxy_class else None,
+        metrics_children=_metrics_children(kube, namespace, metrics_name(name)),
+        can_monitor=proxy_class is not None and can_monitor(kube, proxy_class),
+    )
+
+
+def can_monitor(kube: Kube, proxy_class: Json) -> bool:
+    """Whether the class asks for ServiceMonitors and the cluster has that kind."""
+    return wants_service_monitor(proxy_class["spec"]) and is_established(
+        kube.get("CustomResourceDefinition", "", SERVICE_MONITOR_CRD)
+    )
+
+
+def _find_children(kube: Kube, namespace: str, kind: ProxyKind, owner: Owner) -> tuple[str, Json | None, int]:
+    """Return the children's name, their StatefulSet, and how many replicas may have a Secret."""
+    name = owner.child_name()
+    live = kube.get("StatefulSet", namespace, name)
+    if live and not kind.scalable:
+        return name, live, 0
+    replicas = [secret.rpartition("-") for secret in kube.cached_names("Secret", namespace, owner.labels())]
+    ordinals = [
+        (stem, int(tail)) for stem, _, tail in replicas if tail.isdigit() and len(tail) <= _HIGHEST_ORDINAL_DIGITS
+    ]
+    if not live:
+        # Tailscale's operator gives children random names.
+        others = kube.cached_names("StatefulSet", namespace, owner.labels()) + [stem for stem, _ in ordinals]
+        if others and others[0] != name:
+            name = others[0]
+            live = kube.get("StatefulSet", namespace, name)
+    return name, live, max((ordinal + 1 for stem, ordinal in ordinals if stem == name), default=0)
+
+
+def _replica(kube: Kube, namespace: str, name: str) -> Replica:
+    # The pod is read first, so that all which a ready pod has written is in the Secret.
+    pod = _read(read_pod, kube.get("Pod", namespace, name))
+    return Replica(pod=pod, state=_read(read_state, kube.get("Secret", namespace, name)))
+
+
+def _metrics_children(kube: Kube, namespace: str, name: str) -> list[str]:
+    """The Service is created first and deleted last, so without it there is no ServiceMonitor."""
+    if not kube.get("Service", namespace, name):
+        return []
+    return ["Service", "ServiceMonitor"] if kube.get("ServiceMonitor", namespace, name) else ["Service"]
+
+
+def _read[Summary](reader: Callable[[Json], Summary], resource: Json | None) -> Summary | None:
+    return reader(resource) if resource else None

@@ -1,0 +1,76 @@
+"""Carry out a plan's writes, and say what changed."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from lightkube.utils.quantity import equals_canonically
+
+from ..plans.changes import Change
+from ..plans.names import APPLIED_HASH, Json, annotations_of
+from ..plans.tailscaled import content_hash
+from .errors import CallError
+from .kube import Kube
+
+_PAST_TENSE = {"create": "created", "patch": "patched", "patch_status": "status patched", "delete": "deleted"}
+
+
+@dataclass(frozen=True)
+class Writer:
+    kube: Kube
+    check_mode: bool
+    changes: list[str]
+
+    def write(self, change: Change) -> None:
+        verb, target = change["verb"], (change["kind"], change["namespace"], change["name"])
+        if not self.check_mode:
+            if verb == "create":
+                self.kube.create(*target, change["body"])
+            elif verb == "delete":
+                if not self.kube.delete(*target, change["body"]):
+                    return
+            else:
+                self.kube.patch(*target, change["body"], "status" if verb == "patch_status" else "")
+        self.changes.append(f"{change['kind']}/{change['name']} {_PAST_TENSE[verb]}")
+
+    def write_if_allowed(self, change: Change) -> None:
+        """For events: a namespace that is being deleted takes none, and that must not stop a clean-up."""
+        try:
+            self.write(change)
+        except CallError as error:
+            if error.status != 403:
+                raise
+
+    def apply(self, manifest: Json) -> bool:
+        """Apply the manifest unless the object has it all. Return whether that gave it a new generation."""
+        wanted = _stamp(manifest)
+        kind, name = wanted["kind"], wanted["metadata"]["name"]
+        live = self.kube.get(kind, wanted["metadata"]["namespace"], name)
+        if live and covers(live, wanted):
+            return False
+        before = live["metadata"] if live else {}
+        after = {"resourceVersion": ""} if self.check_mode else self.kube.apply(wanted)["metadata"]
+        if after["resourceVersion"] != before.get("resourceVersion"):
+            self.changes.append(f"{kind}/{name} {'updated' if live else 'created'}")
+        return bool(after.get("generation") != before.get("generation"))
+
+
+def _stamp(manifest: Json) -> Json:
+    """The hash shows when a field has been dropped from the manifest, which `covers` alone would miss."""
+    annotations = annotations_of(manifest) | {APPLIED_HASH: content_hash(json.dumps(manifest, sort_keys=True))[:16]}
+    return manifest | {"metadata": manifest["metadata"] | {"annotations": annotations}}
+
+
+def covers(live: Any, wanted: Any, field: str = "") -> bool:
+    """The API server adds defaults, leaves out empty values and rewrites quantities."""
+    if live == wanted:
+        return True
+    if live is None:
+        return not wanted
+    if isinstance(wanted, list):
+        return isinstance(live, list) and len(live) == len(wanted) and all(map(covers, live, wanted))
+    if not (isinstance(wanted, dict) and isinstance(live, dict)):
+        return False
+    if field in ("requests", "limits"):
+        return equals_canonically(live, {key: str(value) for key, value in wanted.items()})
+    return all(covers(live.get(key), value, key) for key, value in wanted.items())
