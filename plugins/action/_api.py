@@ -1,0 +1,43 @@
+"""What our action plugins share."""
+
+from abc import abstractmethod
+from typing import Any
+
+from ansible.plugins.action import ActionBase
+
+from ..plugin_utils.clients.control import Control, control
+from ..plugin_utils.clients.control_http import ControlCall
+from ..plugin_utils.clients.environment import load_settings
+from ..plugin_utils.clients.errors import CallError
+from ..plugin_utils.clients.kube import kube
+from ..plugin_utils.clients.writer import Writer
+from ..plugin_utils.plans.names import Json
+
+
+class ApiAction(ActionBase):  # type: ignore[misc]
+    """Runs in the controller's process. The runner logs `changes` and counts `control_calls`, even under no_log."""
+
+    _requires_connection = False
+
+    def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
+        self.changes: list[str] = []
+        self._control_calls: list[ControlCall] = []
+        try:
+            result = self.perform(**self._task.args)
+        except CallError as error:
+            result = {"failed": True, "msg": str(error), "failure": error.failure}
+        return result | {"changed": bool(self.changes), "changes": self.changes, "control_calls": self._control_calls}
+
+    @abstractmethod
+    def perform(self, *args: Any, **kwargs: Any) -> Json:
+        """Takes the task's arguments."""
+
+    @property
+    def check_mode(self) -> bool:
+        return bool(self._task.check_mode)
+
+    def writer(self) -> Writer:
+        return Writer(kube(), self.check_mode, self.changes)
+
+    def control(self) -> Control:
+        return control(load_settings(), self._control_calls)

@@ -1,0 +1,14 @@
+"""Remove devices from the tailnet."""
+
+from ..plugin_utils.plans.names import Json
+from ..plugin_utils.plans.observed import Device
+from ._api import ApiAction
+
+
+class ActionModule(ApiAction):
+    def perform(self, devices: list[Device]) -> Json:
+        server = self.control()
+        for device in devices:
+            if self.check_mode or server.delete_device(device):
+                self.changes.append(f"device {device['name'] or device['id']} deleted")
+        return {}

@@ -1,0 +1,62 @@
+---
+# The same tasks set a proxy up, keep it up and take it down: the plan says which are needed.
+# Those that can hold an auth key are no_log.
+- name: Reconcile the proxy
+  block:
+    - name: Observe
+      meshwright.core.observe_proxy:
+        parent: "{{ proxy_parent }}"
+      register: proxy_seen
+      no_log: true
+
+    - name: Plan
+      ansible.builtin.set_fact:
+        proxy_plan: "{{ proxy_parent | meshwright.core.proxy_plan(proxy_seen.observed) }}"
+      no_log: true
+
+    - name: Get keys for replicas that have no identity
+      ansible.builtin.import_tasks: keys.yml
+      when: proxy_plan.keys_wanted | length > 0
+
+    - name: Write the config
+      meshwright.core.write:
+        changes: "{{ proxy_plan.config }}"
+      when: proxy_plan.config | length > 0
+      no_log: true
+
+    - name: Apply the workload
+      meshwright.core.apply:
+        manifests: "{{ lookup('ansible.builtin.template', 'workload.yaml.j2') | from_yaml_all }}"
+      vars:
+        proxy_workload: "{{ proxy_plan.workload }}"
+      when: proxy_plan.workload is not none
+      register: proxy_applied
+
+    - name: Delete devices whose pods have stopped
+      meshwright.core.delete_devices:
+        devices: "{{ proxy_plan.devices_to_delete }}"
+      when: proxy_plan.devices_to_delete | length > 0
+
+    - name: Remove what is no longer wanted
+      meshwright.core.write:
+        changes: "{{ proxy_plan.removals }}"
+      when: proxy_plan.removals | length > 0
+
+    - name: Report
+      meshwright.core.report:
+        report: >-
+          {{ proxy_parent | meshwright.core.proxy_report(
+               proxy_plan.verdict, proxy_applied.respecified | default([]), now().timestamp()) }}
+      register: proxy_reported
+  rescue:
+    - name: Report the failure
+      meshwright.core.report:
+        report: >-
+          {{ proxy_parent | meshwright.core.failure_report(
+               ansible_failed_result.failure | default(none), ansible_failed_task.name, now().timestamp()) }}
+      register: proxy_reported
+
+- name: Come back later
+  requeue_after:
+    time: "{{ proxy_reported.requeue }}s"
+  when: proxy_reported.requeue is not none
