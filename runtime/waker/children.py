@@ -1,0 +1,49 @@
+"""Whose child an object is, and what of it matters to that parent."""
+
+import json
+
+from plugins.plugin_utils.plans.kinds import PROXY_KINDS
+from plugins.plugin_utils.plans.names import (
+    MANAGED,
+    METRICS_PARENT_NAME,
+    METRICS_PARENT_NAMESPACE,
+    METRICS_TYPE,
+    PARENT_NAME,
+    PARENT_NAMESPACE,
+    PARENT_TYPE,
+    Json,
+    Owner,
+    annotations_of,
+    labels_of,
+)
+from plugins.plugin_utils.plans.observed import read_pod, read_state, read_stateful_set
+
+CHILD_KINDS = ("Pod", "Role", "RoleBinding", "Secret", "ServiceAccount", "StatefulSet")
+
+_PARENT_TYPES = {kind.metrics_type: kind.parent_type for kind in PROXY_KINDS.values()}
+
+
+def owner_of(child: Json) -> Owner | None:
+    labels = labels_of(child)
+    if labels.get(MANAGED) != "true":
+        return None
+    if labels.get(PARENT_TYPE) in _PARENT_TYPES.values():
+        return Owner(labels[PARENT_TYPE], labels.get(PARENT_NAMESPACE, ""), labels.get(PARENT_NAME, ""))
+    if parent_type := _PARENT_TYPES.get(labels.get(METRICS_TYPE, "")):
+        return Owner(parent_type, labels.get(METRICS_PARENT_NAMESPACE, ""), labels.get(METRICS_PARENT_NAME, ""))
+    return None
+
+
+def fingerprint(kind: str, child: Json) -> int:
+    """Changes when something that a role reads or writes does."""
+    facts: object
+    if kind == "Secret":
+        facts = read_state(child)
+    elif kind == "Pod":
+        # Without the role's own annotations, or each config change would cost a second run.
+        facts = {**read_pod(child), "config_hash": None, "config_time": None}
+    else:
+        content = {key: child.get(key) for key in ("spec", "rules", "subjects")}
+        rollout = read_stateful_set(child) if kind == "StatefulSet" else None
+        facts = [child["metadata"]["uid"], labels_of(child), annotations_of(child), content, rollout]
+    return hash(json.dumps(facts, sort_keys=True))

@@ -1,0 +1,88 @@
+"""Follow one kind of object: list, then watch, and list again when the watch expires."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NoReturn
+
+from plugins.plugin_utils.clients.errors import CallError
+from plugins.plugin_utils.clients.kube import Kube
+from plugins.plugin_utils.plans.names import Json
+
+from .key import Key
+
+# Small pages, so that a large cluster's objects are never all in memory.
+_PAGE_SIZE = "100"
+_RETRY_SECONDS = 2
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Feed:
+    kube: Kube
+    kind: str
+    namespace: str
+    selectors: Mapping[str, str]
+    notice: Callable[[Key, Json | None], bool]
+    """Takes an object, or None for one that is gone. Returns whether it wants to hear of that object's end."""
+
+    _followed: set[Key] = field(default_factory=set)
+    _version: str = ""
+
+    def load(self) -> None:
+        """List until it works."""
+        while not self._version:
+            self._attempt(self._list)
+
+    def follow(self) -> NoReturn:
+        while True:
+            self.load()
+            self._attempt(self._watch)
+
+    def _attempt(self, step: Callable[[], None]) -> None:
+        try:
+            step()
+        except CallError as error:
+            log.warning("Cannot follow %s: %s", self.kind, error)
+            if error.status == 410:
+                self._version = ""
+            time.sleep(_RETRY_SECONDS)
+
+    def _list(self) -> None:
+        vanished, version = set(self._followed), ""
+        for page in self._pages():
+            version = page["metadata"]["resourceVersion"]
+            for item in page["items"]:
+                vanished.discard(self._deliver(item, exists=True))
+        for key in vanished:
+            self._followed.discard(key)
+            self.notice(key, None)
+        self._version = version
+
+    def _pages(self) -> Iterator[Json]:
+        params = {**self.selectors, "limit": _PAGE_SIZE}
+        while True:
+            page = self.kube.page(self.kind, self.namespace, params)
+            yield page
+            if not page["metadata"].get("continue"):
+                return
+            params["continue"] = page["metadata"]["continue"]
+
+    def _watch(self) -> None:
+        for event in self.kube.watch(self.kind, self.namespace, {**self.selectors, "resourceVersion": self._version}):
+            if event["type"] == "ERROR":
+                self._version = ""
+                return
+            if event["type"] != "BOOKMARK":
+                self._deliver(event["object"], exists=event["type"] != "DELETED")
+            self._version = event["object"]["metadata"]["resourceVersion"]
+
+    def _deliver(self, resource: Json, *, exists: bool) -> Key:
+        key = Key(self.kind, resource["metadata"].get("namespace", ""), resource["metadata"]["name"])
+        if self.notice(key, resource if exists else None) and exists:
+            self._followed.add(key)
+        else:
+            self._followed.discard(key)
+        return key

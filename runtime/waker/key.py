@@ -1,0 +1,7 @@
+from typing import NamedTuple
+
+
+class Key(NamedTuple):
+    kind: str
+    namespace: str
+    name: str

@@ -1,0 +1,126 @@
+"""The waker's process: one thread for each feed, and one that writes."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from typing import NoReturn
+
+from plugins.plugin_utils.clients.environment import load_settings
+from plugins.plugin_utils.clients.errors import CallError
+from plugins.plugin_utils.clients.kube import Kube, kube
+from plugins.plugin_utils.plans.changes import patch_unchanged
+from plugins.plugin_utils.plans.kinds import PROXY_KINDS
+from plugins.plugin_utils.plans.names import MANAGED, SERVICE_MONITOR_CRD, Json
+from plugins.plugin_utils.plans.settings import Settings
+
+from .agenda import Agenda, Errand
+from .children import CHILD_KINDS
+from .claims import claim_patch, wake_patch
+from .feed import Feed
+from .key import Key
+from .lease import LEASE, is_ours
+from .tracker import Tracker
+
+_RESYNC_SECONDS = 6 * 3600
+_RESYNC_PAUSE = 0.5
+_RETRY_SECONDS = 5.0
+
+log = logging.getLogger(__name__)
+
+
+class Waker:
+    def __init__(self, client: Kube, settings: Settings, deleted: Callable[[str, str, str], None]) -> None:
+        self._kube = client
+        self._settings = settings
+        self._agenda = Agenda()
+        self._tracker = Tracker(settings, self._agenda, deleted)
+        self._lock = threading.Lock()
+        self._leading = threading.Event()
+
+    def run(self, synced: Callable[[], None]) -> NoReturn:
+        feeds = self._feeds()
+        # In this order: whether a Service needs claiming depends on the children.
+        for feed in feeds:
+            feed.load()
+        self._tracker.loaded = True
+        synced()
+        jobs: list[Callable[[], NoReturn]] = [self._write, self._resync, *(feed.follow for feed in feeds)]
+        pool = ThreadPoolExecutor(len(jobs))
+        ended, _ = wait([pool.submit(job) for job in jobs], return_when=FIRST_COMPLETED)
+        raise RuntimeError("a thread of the waker ended") from ended.pop().exception()
+
+    def _feeds(self) -> list[Feed]:
+        namespace, tracker = self._settings["namespace"], self._tracker
+
+        def feed(kind: str, scope: str, notice: Callable[[Key, Json | None], bool], **selectors: str) -> Feed:
+            def notice_in_turn(key: Key, resource: Json | None) -> bool:
+                with self._lock:
+                    return notice(key, resource)
+
+            return Feed(self._kube, kind, scope, selectors, notice_in_turn)
+
+        crd = f"metadata.name={SERVICE_MONITOR_CRD}"
+        return [
+            *(feed(kind, namespace, tracker.notice_child, labelSelector=f"{MANAGED}=true") for kind in CHILD_KINDS),
+            feed("CustomResourceDefinition", "", tracker.notice_monitor_crd, fieldSelector=crd),
+            feed("ProxyClass", "", tracker.notice_class),
+            feed("Connector", "", tracker.notice_connector),
+            feed("Service", "", tracker.notice_service),
+            feed("Lease", namespace, self._notice_lease, fieldSelector=f"metadata.name={LEASE}"),
+        ]
+
+    def _notice_lease(self, key: Key, lease: Json | None) -> bool:
+        if not is_ours(lease):
+            self._leading.clear()
+        elif not self._leading.is_set():
+            # An SDK that has just won runs everything, so what a standby gathered is of no use.
+            self._agenda.cancel_wakes()
+            self._leading.set()
+        return True
+
+    def _write(self) -> NoReturn:
+        while True:
+            self._leading.wait()
+            errand = self._agenda.take()
+            if not self._leading.is_set():
+                self._agenda.add(errand, 0)
+                continue
+            try:
+                self._carry_out(errand)
+            except CallError as error:
+                collided = error.failure["cause"] == "conflict"
+                if not collided:
+                    log.warning("Cannot %s %s: %s", errand.action, "/".join(filter(None, errand.key)), error)
+                self._agenda.add(errand, 0 if collided else _RETRY_SECONDS)
+
+    def _carry_out(self, errand: Errand) -> None:
+        parent = self._kube.get(*errand.key)
+        if parent is None:
+            return
+        if errand.action == "wake":
+            body = wake_patch(parent)
+        else:
+            with self._lock:
+                has_children = self._tracker.has_children(PROXY_KINDS["Service"].owner(parent))
+            body = claim_patch(parent, self._settings, has_children)
+        if body:
+            self._kube.patch(*errand.key, patch_unchanged(parent, body)["body"])
+
+    def _resync(self) -> NoReturn:
+        """The safety net: whatever was missed is put right within this interval."""
+        while True:
+            with self._lock:
+                orphans = self._tracker.orphans()
+            for owner in orphans:
+                selector = ",".join(map("=".join, owner.labels().items()))
+                log.warning("Children with the labels %s have no parent. They are kept in case it returns.", selector)
+            time.sleep(_RESYNC_SECONDS)
+            with self._lock:
+                self._tracker.wake_all(_RESYNC_PAUSE)
+
+
+def run(synced: Callable[[], None], deleted: Callable[[str, str, str], None]) -> NoReturn:
+    """Call `synced` once the SDK may start, and `deleted` with each parent that is deleted or released."""
+    Waker(kube(), load_settings(), deleted).run(synced)
