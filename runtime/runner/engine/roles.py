@@ -23,7 +23,7 @@ from ansible.vars.hostvars import HostVars
 from ansible.vars.manager import VariableManager
 
 from ..report import Report
-from . import shortcuts, warming
+from . import caches, tasks, walks, warming
 from .run import Run, included_blocks
 from .support import UnsupportedError, require_support, tasks_in
 
@@ -31,17 +31,17 @@ log = logging.getLogger("ansible")
 
 _HOST = "localhost"
 # ansible-playbook's defaults for the options that tasks and variables read.
-_OPTIONS = dict(
-    become=False,
-    become_method="sudo",
-    check=False,
-    connection="local",
-    diff=False,
-    forks=5,
-    skip_tags=(),
-    tags=("all",),
-    verbosity=0,
-)
+_OPTIONS = {
+    "become": False,
+    "become_method": "sudo",
+    "check": False,
+    "connection": "local",
+    "diff": False,
+    "forks": 5,
+    "skip_tags": (),
+    "tags": ("all",),
+    "verbosity": 0,
+}
 
 
 class Roles:
@@ -51,7 +51,8 @@ class Roles:
         context.CLIARGS = CLIArgs(_OPTIONS)
         Display.display = lambda _, message, *__, **___: log.debug("%s", message.strip())
         init_plugin_loader()
-        shortcuts.install()
+        for module in (caches, tasks, walks):
+            module.install()
         loader = DataLoader()
         loader.set_basedir(str(scratch))
         inventory = InventoryManager(loader, parse=False)
@@ -125,7 +126,7 @@ class _Role:
     def _literal_include(self, task: Any) -> list[Any]:
         if "{{" in str(task.args):
             return []
-        include = shortcuts.disposable_copy(task)
+        include = tasks.disposable_copy(task)
         include.loop = None
         arguments = dict(task.args)
         result = {"include": arguments.pop("_raw_params", None), "include_args": arguments}

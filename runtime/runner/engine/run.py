@@ -6,21 +6,15 @@ from typing import Any
 
 from ansible import constants
 from ansible.errors import AnsibleError, AnsibleParserError
-from ansible.executor.task_executor import TaskExecutor
-from ansible.executor.task_result import TaskResult
 from ansible.playbook.block import Block
 from ansible.playbook.helpers import load_list_of_blocks
 from ansible.playbook.included_file import IncludedFile
-from ansible.playbook.play_context import PlayContext
-from ansible.plugins import loader as plugin_loaders
 from ansible.utils.unsafe_proxy import wrap_var
 from ansible.vars.clean import module_response_deepcopy, strip_internal_keys
 
 from ..report import Report
-from .shortcuts import disposable_copy, task_variables
+from . import tasks
 from .support import require_support, tasks_in
-
-_NO_CALLBACKS = SimpleNamespace(send_callback=lambda *_, **__: None)
 
 
 class _HostLostError(Exception):
@@ -31,9 +25,7 @@ class Run:
     def __init__(self, play: Any, host: Any) -> None:
         self._play = play
         self._host = host
-        self._loader = play.get_loader()
         self._variables = play.get_variable_manager()
-        self._play_context = PlayContext(play)
         self._report = Report()
 
     def execute(self, blocks: list[Any]) -> Report:
@@ -60,22 +52,8 @@ class Run:
     def _run_task(self, original: Any, rescuable: bool) -> bool:
         if original.implicit:
             return True
-        task = disposable_copy(original)
-        variables = task_variables(self._play, self._host, original)
-        executor = TaskExecutor(
-            self._host,
-            task,
-            variables,
-            self._play_context,
-            None,
-            self._loader,
-            plugin_loaders,
-            _NO_CALLBACKS,
-            self._variables,
-        )
-        result = executor.run()
-        verdict = TaskResult(self._host, task, {})
-        verdict._result = result
+        verdict = tasks.execute(original, self._play, self._host)
+        task, result = verdict._task, verdict._result
         items = result.get("results", []) if task.loop or task.loop_with else [result]
         for item in items:
             self._report.add_result(task.action, item)

@@ -10,13 +10,13 @@ from ansible.plugins.loader import action_loader, module_loader
 from ansible.template import AnsibleEnvironment, Templar, _escape_backslashes
 from jinja2 import TemplateSyntaxError
 
-from . import shortcuts
+from .tasks import disposable_copy
 
 REHEARSAL = Path(__file__).absolute().with_name("rehearsal")
 
 
 def warm(task: Any) -> None:
-    shortcuts.disposable_copy(task)
+    disposable_copy(task)
     module_loader.find_plugin_with_context(task.action, collection_list=task.collections)
     action_loader.get(task.action, class_only=True, collection_list=task.collections)
     environment = Templar(task.get_loader()).environment

@@ -1,0 +1,93 @@
+"""Runs one task with Ansible's TaskExecutor, in this process.
+
+Ansible forks for each task, and lets the executor overwrite the task's templates with their values.
+Here it gets copies, so that the loaded role stays as it was.
+"""
+
+import copy
+import functools
+from types import SimpleNamespace
+from typing import Any
+
+from ansible.executor.task_executor import TaskExecutor
+from ansible.executor.task_result import TaskResult
+from ansible.playbook.block import Block
+from ansible.playbook.play_context import PlayContext
+from ansible.plugins import loader as loaders
+from ansible.vars.clean import module_response_deepcopy
+
+_NO_CALLBACKS = SimpleNamespace(send_callback=lambda *_, **__: None)
+
+
+def install() -> None:
+    # A task asks this of its block, where it would only render the block's name, in place.
+    Block.post_validate = lambda *_, **__: None
+    PlayContext.copy = _shallow_copy
+
+
+def execute(original: Any, play: Any, host: Any) -> Any:
+    """Returns a TaskResult, whose task has its keywords rendered."""
+    task = disposable_copy(original)
+    manager = play.get_variable_manager()
+    variables = _variables(task, play, host)
+    executor_class = TaskExecutor if _needs_connection(task) else _ConnectionlessExecutor
+    executor = executor_class(
+        host, task, variables, _play_context(play), None, play.get_loader(), loaders, _NO_CALLBACKS, manager
+    )
+    return TaskResult(host, task, executor.run())
+
+
+def disposable_copy(task: Any) -> Any:
+    if "_resolved" not in vars(task):
+        # Keywords that come from enclosing blocks are looked up once.
+        resolved = task.copy(exclude_parent=True)
+        resolved._parent = task._parent
+        resolved.squash()
+        task._resolved = resolved
+    clone = _shallow_copy(task._resolved)
+    clone.loop_control = copy.copy(clone.loop_control)
+    return clone
+
+
+def _shallow_copy(original: Any) -> Any:
+    clone = object.__new__(type(original))
+    vars(clone).update(vars(original))
+    return clone
+
+
+def _variables(task: Any, play: Any, host: Any) -> dict[str, Any]:
+    manager = play.get_variable_manager()
+    variables: dict[str, Any] = manager.get_vars(play=play, host=host, task=task)
+    of_this_run = {"vars", *manager._extra_vars, *manager._nonpersistent_fact_cache.get(host.name, ())}
+    # The rest belong to the role, and a plugin or template could change them in place.
+    for name in variables.keys() - of_this_run:
+        if isinstance(variables[name], dict | list):
+            variables[name] = variables["vars"][name] = module_response_deepcopy(variables[name])
+    return variables
+
+
+@functools.cache
+def _play_context(play: Any) -> Any:
+    context = PlayContext(play)
+    context.squash()
+    return context
+
+
+def _needs_connection(task: Any) -> bool:
+    action = loaders.action_loader.get(task.action, class_only=True, collection_list=task.collections)
+    return action is None or bool(action._requires_connection)
+
+
+class _ConnectionlessExecutor(TaskExecutor):  # type: ignore[misc]
+    """For actions that declare `_requires_connection = False`, one connection with default options will do."""
+
+    def _get_connection(self, *_: Any) -> Any:
+        return _unused_connection()
+
+    def _set_connection_options(self, *_: Any) -> list[str]:
+        return []
+
+
+@functools.cache
+def _unused_connection() -> Any:
+    return loaders.connection_loader.get("local", PlayContext())
