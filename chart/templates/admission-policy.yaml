@@ -1,0 +1,49 @@
+{{- /* The SDK obeys its annotations before any role runs: with them an object's author could stall or crash the operator. */ -}}
+{{- $name := include "meshwright.fullname" . -}}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {{- include "meshwright.clusterMetadata" . | nindent 2 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [tailscale.com]
+        apiVersions: ["*"]
+        resources: [connectors, proxyclasses]
+        operations: [CREATE, UPDATE]
+      # A write to a Service's status can change its metadata too.
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [services, services/status]
+        operations: [CREATE, UPDATE]
+  matchConditions:
+    - name: watched-by-the-sdk
+      expression: >-
+        request.resource.resource != 'services' ||
+        object.metadata.?labels[?'meshwright.io/claimed'].orValue('') == 'true'
+  variables:
+    - name: wasWatched
+      expression: >-
+        oldObject != null && (request.resource.resource != 'services' ||
+        oldObject.metadata.?labels[?'meshwright.io/claimed'].orValue('') == 'true')
+    # What a watched object already had may stay, so that it can still be edited and finalized.
+    - name: before
+      expression: "variables.wasWatched ? oldObject.metadata.?annotations.orValue({}) : {}"
+    - name: after
+      expression: object.metadata.?annotations.orValue({})
+    - name: refused
+      expression: >-
+        variables.after.filter(key, key.startsWith('ansible.sdk.operatorframework.io/') &&
+        !(key in variables.before && variables.before[key] == variables.after[key]))
+  validations:
+    - expression: size(variables.refused) == 0
+      messageExpression: >-
+        'remove the annotation ' + variables.refused[0] + ': it would change how Meshwright itself runs'
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {{- include "meshwright.clusterMetadata" . | nindent 2 }}
+spec:
+  policyName: {{ quote $name }}
+  validationActions: [Deny]

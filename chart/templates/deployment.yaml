@@ -1,0 +1,87 @@
+{{- $values := include "meshwright.values" . | fromJson -}}
+{{- $operator := $values.operatorConfig -}}
+{{- $credentials := include "meshwright.credentials" . | fromYaml -}}
+{{- $image := set $operator.image "tag" ($operator.image.tag | default .Chart.AppVersion) -}}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "meshwright.metadata" . | nindent 2 }}
+  {{- with mergeOverwrite $operator.annotations $values.annotations }}
+  annotations: {{- include "meshwright.stringMap" . | nindent 4 }}
+  {{- end }}
+spec:
+  replicas: {{ int $operator.replicas }}
+  {{- /*
+  The Lease allows one leader, and a pod is ready without holding it, so old and new pods may overlap.
+  Several replicas give one up first, in case anti-affinity leaves no node for an extra pod.
+  */}}
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxSurge: 1
+      maxUnavailable: {{ gt (int $operator.replicas) 1 | ternary 1 0 }}
+  selector:
+    matchLabels: {{- include "meshwright.selectorLabels" . | nindent 6 }}
+  template:
+    metadata:
+      {{- $labels := mergeOverwrite $operator.podLabels (include "meshwright.labels" . | fromYaml) }}
+      labels: {{- include "meshwright.stringMap" $labels | nindent 8 }}
+      {{- with $operator.podAnnotations }}
+      annotations: {{- include "meshwright.stringMap" . | nindent 8 }}
+      {{- end }}
+    spec:
+      serviceAccountName: {{ include "meshwright.fullname" . | quote }}
+      {{- /* Every Service in the namespace would otherwise add variables to every process. */}}
+      enableServiceLinks: false
+      securityContext: {{- toYaml $operator.podSecurityContext | nindent 8 }}
+      {{- with include "meshwright.pullSecretNames" $values | fromJsonArray }}
+      imagePullSecrets:
+        {{- range . }}
+        - name: {{ toJson . }}
+        {{- end }}
+      {{- end }}
+      nodeSelector: {{- include "meshwright.stringMap" $operator.nodeSelector | nindent 8 }}
+      {{- with $operator.affinity }}
+      affinity: {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- with $operator.tolerations }}
+      tolerations: {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- with $operator.priorityClassName }}
+      priorityClassName: {{ toJson . }}
+      {{- end }}
+      containers:
+        - name: operator
+          image: {{ include "meshwright.image" $image | toJson }}
+          imagePullPolicy: {{ $image.pullPolicy }}
+          securityContext: {{- toYaml $operator.securityContext | nindent 12 }}
+          resources: {{- include "meshwright.resources" $values | nindent 12 }}
+          env: {{- include "meshwright.env" . | nindent 12 }}
+          ports:
+            - name: metrics
+              containerPort: 8080
+            - name: health
+              containerPort: 6789
+          startupProbe:
+            httpGet: {path: /healthz, port: health}
+            periodSeconds: 1
+            failureThreshold: 300
+          readinessProbe:
+            httpGet: {path: /readyz, port: health}
+            periodSeconds: 5
+            timeoutSeconds: 5
+          livenessProbe:
+            httpGet: {path: /healthz, port: health}
+            periodSeconds: 20
+            timeoutSeconds: 5
+          volumeMounts:
+            - name: tmp
+              mountPath: /tmp
+            - name: credentials
+              mountPath: {{ $credentials.mountPath }}
+              readOnly: true
+      volumes:
+        - name: tmp
+          emptyDir: {}
+        - name: credentials
+          {{- toYaml $credentials.volume | nindent 10 }}

@@ -1,0 +1,120 @@
+# Generated from codegen/values.yaml by `python -m codegen`. Do not edit.
+
+oauth:
+  # The ID of a Tailscale OAuth client or federated identity.
+  clientId: ''
+  # The OAuth client's secret. The chart stores both in the Secret `operator-oauth`.
+  clientSecret: ''
+  # The audience of the ServiceAccount token, for workload identity in place of a secret.
+  audience: ''
+
+# A volume source, such as `csi`, with the files `client_id` and `client_secret`. It wins over `oauth`.
+oauthSecretVolume: {}
+
+# The control server that proxies log in to, if it is not Tailscale's own or `headscale.url`.
+loginServer: ''
+
+headscale:
+  # The address of a Headscale server. Setting it selects Headscale in place of Tailscale.
+  url: ''
+  # A key from `headscale apikeys create`. The chart stores it in a Secret.
+  apiKey: ''
+  existingSecret:
+    # A Secret of yours in the release's namespace that holds the API key, in place of `headscale.apiKey`.
+    name: ''
+    # The entry of that Secret.
+    key: api_key
+
+runner:
+  # `resident` runs the roles in warm workers; `stock` starts ansible-runner for each reconcile.
+  mode: resident
+  # The most workers to run at once. Empty leaves it to the operator.
+  workers: ''
+
+operatorConfig:
+  image:
+    # The operator's image. There is no public one, so build the Dockerfile and push it to your registry.
+    repository: meshwright
+    # Another spelling of `repository`, which wins when set.
+    repo: ''
+    # The image's tag. Empty means the chart's `appVersion`.
+    tag: ''
+    # A digest such as `sha256:...`, which wins over the tag.
+    digest: ''
+    # When the node pulls the operator's image.
+    pullPolicy: IfNotPresent
+  # Operator pods. One leads and the others stand by.
+  replicas: 1
+  # How much the operator logs.
+  logging: info
+  resources:
+    # The operator's requests. A request or limit of yours replaces both of the chart's for that resource.
+    requests: {}
+    # The operator's limits. Unless you size memory, it is limited to 256Mi, or 1Gi on the stock runner.
+    limits: {}
+  # The pod's security context. Yours is merged over the default.
+  podSecurityContext:
+    runAsNonRoot: true
+    seccompProfile:
+      type: RuntimeDefault
+  # The container's security context. Yours is merged over the default.
+  securityContext:
+    allowPrivilegeEscalation: false
+    readOnlyRootFilesystem: true
+    capabilities:
+      drop:
+      - ALL
+  # More environment variables, which win over the chart's own.
+  extraEnv: []
+  # Labels that a node needs to run the operator.
+  nodeSelector:
+    kubernetes.io/os: linux
+  # The operator pod's affinity.
+  affinity: {}
+  # The operator pod's tolerations.
+  tolerations: []
+  # The operator pod's PriorityClass.
+  priorityClassName: ''
+  # Annotations for the Deployment.
+  annotations: {}
+  # Annotations for the operator's pods.
+  podAnnotations: {}
+  # More labels for the operator's pods. They cannot override the chart's own.
+  podLabels: {}
+  # Annotations for the operator's ServiceAccount.
+  serviceAccountAnnotations: {}
+
+proxyConfig:
+  image:
+    # The proxies' image, unless their ProxyClass names one.
+    repository: tailscale/tailscale
+    # Another spelling of `repository`, which wins when set.
+    repo: ''
+    # The image's tag.
+    tag: v1.102.5
+    # A digest such as `sha256:...`, which wins over the tag.
+    digest: ''
+  # Tags for devices whose Service or Connector names none.
+  defaultTags: tag:k8s
+  # How proxies program their packet filter.
+  firewallMode: auto
+  # The ProxyClass for Services that name none. Connectors do not use it.
+  defaultProxyClass: ''
+
+# Installs and upgrades the CRDs with the chart. An uninstall leaves them in place.
+installCRDs: true
+
+# Registry credentials for the operator and the proxies, each as `name: x` or just `x`.
+imagePullSecrets: []
+
+# Another spelling of `operatorConfig.annotations`, which wins on a shared key.
+annotations: {}
+
+# Replaces `meshwright` in the names of the chart's objects.
+nameOverride: ''
+
+# The whole name of the Deployment, the ServiceAccount and their roles.
+fullnameOverride: ''
+
+# What Helm hands down from a parent chart. Nothing here reads it.
+global: {}

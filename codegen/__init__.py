@@ -1,0 +1,1 @@
+"""Generates the CRDs, the chart's values files and their reference pages."""

@@ -1,0 +1,242 @@
+# Every Helm value, once. `python -m codegen` writes the chart's values.yaml, its schema, the index that its templates
+# read, and docs/values.md from this file. An inert value has no default, so that the chart can tell when it is set.
+types:
+  string: {label: string, schema: {type: [string]}}
+  # YAML reads an all-digit tag or ID as a number. A fraction is refused, since 1.80 would become 1.8.
+  text: {label: string, schema: {type: [string, integer]}}
+  url: {label: URL, schema: {type: [string], pattern: '^\s*(https?://[^\s/]\S*)?\s*$'}}
+  flag: {label: boolean, schema: {type: [boolean, string], pattern: '^([Tt]rue|TRUE|[Ff]alse|FALSE)$'}}
+  count: {label: integer, schema: {type: [integer, string], minimum: 0, pattern: '^(0|[1-9][0-9]*)$'}}
+  workers: {label: integer, schema: {type: [integer, string], minimum: 1, pattern: '^([1-9][0-9]*)?$'}}
+  tags: {label: list or comma string, schema: {type: [array, string], items: {type: string}}}
+  object: {label: object, schema: {type: [object]}}
+  objects: {label: list, schema: {type: [array], items: {type: object}}}
+  strings:
+    label: map
+    schema: {type: [object], additionalProperties: {type: [string, integer, boolean, "null"]}}
+  names:
+    label: list
+    schema: {type: [array], items: {type: [string, object], required: [name], properties: {name: {type: string}}}}
+  env:
+    label: list
+    schema:
+      type: [array]
+      items:
+        type: object
+        required: [name]
+        properties: {name: {type: string}, value: {type: [string, integer, boolean, "null"]}, valueFrom: {type: object}}
+  quantities:
+    label: map
+    schema: {type: [object], additionalProperties: {type: [string, number, "null"]}}
+
+values:
+  oauth.clientId:
+    type: text
+    default: ""
+    description: The ID of a Tailscale OAuth client or federated identity.
+  oauth.clientSecret:
+    type: text
+    default: ""
+    description: The OAuth client's secret. The chart stores both in the Secret `operator-oauth`.
+  oauth.audience:
+    type: string
+    default: ""
+    description: The audience of the ServiceAccount token, for workload identity in place of a secret.
+  oauthSecretVolume:
+    type: object
+    default: {}
+    description: A volume source, such as `csi`, with the files `client_id` and `client_secret`. It wins over `oauth`.
+  loginServer:
+    type: url
+    default: ""
+    description: The control server that proxies log in to, if it is not Tailscale's own or `headscale.url`.
+
+  headscale.url:
+    type: url
+    default: ""
+    description: The address of a Headscale server. Setting it selects Headscale in place of Tailscale.
+  headscale.apiKey:
+    type: string
+    default: ""
+    description: A key from `headscale apikeys create`. The chart stores it in a Secret.
+  headscale.existingSecret.name:
+    type: string
+    default: ""
+    description: A Secret of yours in the release's namespace that holds the API key, in place of `headscale.apiKey`.
+  headscale.existingSecret.key:
+    type: string
+    default: api_key
+    description: The entry of that Secret.
+
+  runner.mode:
+    choices: [resident, stock]
+    default: resident
+    description: "`resident` runs the roles in warm workers; `stock` starts ansible-runner for each reconcile."
+  runner.workers:
+    type: workers
+    default: ""
+    description: The most workers to run at once. Empty leaves it to the operator.
+
+  operatorConfig.image.repository:
+    type: string
+    default: meshwright
+    description: The operator's image. There is no public one, so build the Dockerfile and push it to your registry.
+  operatorConfig.image.repo:
+    type: string
+    default: ""
+    description: Another spelling of `repository`, which wins when set.
+  operatorConfig.image.tag:
+    type: text
+    default: ""
+    description: The image's tag. Empty means the chart's `appVersion`.
+  operatorConfig.image.digest:
+    type: string
+    default: ""
+    description: A digest such as `sha256:...`, which wins over the tag.
+  operatorConfig.image.pullPolicy:
+    choices: [Always, IfNotPresent, Never]
+    default: IfNotPresent
+    description: When the node pulls the operator's image.
+  operatorConfig.replicas:
+    type: count
+    default: 1
+    description: Operator pods. One leads and the others stand by.
+  operatorConfig.logging:
+    choices: [info, debug, dev]
+    default: info
+    description: How much the operator logs.
+  operatorConfig.resources.requests:
+    type: quantities
+    default: {}
+    description: The operator's requests. A request or limit of yours replaces both of the chart's for that resource.
+  operatorConfig.resources.limits:
+    type: quantities
+    default: {}
+    description: The operator's limits. Unless you size memory, it is limited to 256Mi, or 1Gi on the stock runner.
+  operatorConfig.podSecurityContext:
+    type: object
+    default: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
+    description: The pod's security context. Yours is merged over the default.
+  operatorConfig.securityContext:
+    type: object
+    default: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
+    description: The container's security context. Yours is merged over the default.
+  operatorConfig.extraEnv:
+    type: env
+    default: []
+    description: More environment variables, which win over the chart's own.
+  operatorConfig.nodeSelector:
+    type: strings
+    default: {kubernetes.io/os: linux}
+    description: Labels that a node needs to run the operator.
+  operatorConfig.affinity:
+    type: object
+    default: {}
+    description: The operator pod's affinity.
+  operatorConfig.tolerations:
+    type: objects
+    default: []
+    description: The operator pod's tolerations.
+  operatorConfig.priorityClassName:
+    type: string
+    default: ""
+    description: The operator pod's PriorityClass.
+  operatorConfig.annotations:
+    type: strings
+    default: {}
+    description: Annotations for the Deployment.
+  operatorConfig.podAnnotations:
+    type: strings
+    default: {}
+    description: Annotations for the operator's pods.
+  operatorConfig.podLabels:
+    type: strings
+    default: {}
+    description: More labels for the operator's pods. They cannot override the chart's own.
+  operatorConfig.serviceAccountAnnotations:
+    type: strings
+    default: {}
+    description: Annotations for the operator's ServiceAccount.
+  operatorConfig.hostname:
+    type: string
+    inert: true
+    description: The operator has no device of its own to name.
+  operatorConfig.defaultTags:
+    type: tags
+    inert: true
+    description: The operator has no device of its own to tag.
+  operatorConfig.sharedACMEAccountKey:
+    type: flag
+    inert: true
+    description: No proxy issues certificates.
+
+  proxyConfig.image.repository:
+    type: string
+    default: tailscale/tailscale
+    description: The proxies' image, unless their ProxyClass names one.
+  proxyConfig.image.repo:
+    type: string
+    default: ""
+    description: Another spelling of `repository`, which wins when set.
+  proxyConfig.image.tag:
+    type: text
+    default: v1.102.5
+    description: The image's tag.
+  proxyConfig.image.digest:
+    type: string
+    default: ""
+    description: A digest such as `sha256:...`, which wins over the tag.
+  proxyConfig.defaultTags:
+    type: tags
+    default: tag:k8s
+    description: Tags for devices whose Service or Connector names none.
+  proxyConfig.firewallMode:
+    choices: [auto, iptables, nftables]
+    default: auto
+    description: How proxies program their packet filter.
+  proxyConfig.defaultProxyClass:
+    type: string
+    default: ""
+    description: The ProxyClass for Services that name none. Connectors do not use it.
+
+  ingressClass.enabled:
+    type: flag
+    inert: true
+    description: Ingresses are not served, so the chart creates no IngressClass.
+  ingressClass.name:
+    type: string
+    inert: true
+    description: Ingresses are not served.
+  apiServerProxyConfig.mode:
+    choices: [true, false, "true", "false", noauth]
+    inert: true
+    description: There is no proxy for the Kubernetes API.
+  apiServerProxyConfig.allowImpersonation:
+    type: flag
+    inert: true
+    description: There is no proxy for the Kubernetes API, so nothing may impersonate.
+
+  installCRDs:
+    type: flag
+    default: true
+    description: Installs and upgrades the CRDs with the chart. An uninstall leaves them in place.
+  imagePullSecrets:
+    type: names
+    default: []
+    description: "Registry credentials for the operator and the proxies, each as `name: x` or just `x`."
+  annotations:
+    type: strings
+    default: {}
+    description: Another spelling of `operatorConfig.annotations`, which wins on a shared key.
+  nameOverride:
+    type: string
+    default: ""
+    description: Replaces `meshwright` in the names of the chart's objects.
+  fullnameOverride:
+    type: string
+    default: ""
+    description: The whole name of the Deployment, the ServiceAccount and their roles.
+  global:
+    type: object
+    default: {}
+    description: What Helm hands down from a parent chart. Nothing here reads it.
