@@ -89,24 +89,24 @@ def read_state(secret: Json) -> State:
     config = data.get(CONFIG_FILE, "")
     profile = _parse(data.get(data.get("_current-profile", ""), ""), dict)
     # tailscaled saves its profile before containerboot saves device_id, and a pod can stop in between.
-    device_id = data.get("device_id") or (profile.get("Config") or {}).get("NodeID")
+    device_id = data.get("device_id") or _field(_field(profile, "Config", dict), "NodeID", str)
     device = Device(
-        id=device_id or "",
+        id=device_id,
         machine_key=_public_machine_key(data.get("_machinekey", "")),
         name=data.get("device_fqdn", "").removesuffix("."),
-        addresses=_parse(data.get("device_ips", ""), list),
+        addresses=[str(address) for address in _parse(data.get("device_ips", ""), list)],
     )
     prefs = Prefs(
-        hostname=profile.get("Hostname", ""),
-        routes=profile.get("AdvertiseRoutes") or [],
-        accept_routes=bool(profile.get("RouteAll")),
-        app_connector=bool((profile.get("AppConnector") or {}).get("Advertise")),
+        hostname=_field(profile, "Hostname", str),
+        routes=[str(route) for route in _field(profile, "AdvertiseRoutes", list)],
+        accept_routes=_field(profile, "RouteAll", bool),
+        app_connector=_field(_field(profile, "AppConnector", dict), "Advertise", bool),
     )
     return State(
         uid=secret["metadata"]["uid"],
         labels=labels_of(secret),
         config=config,
-        auth_key=_parse(config, dict).get("AuthKey"),
+        auth_key=_field(_parse(config, dict), "AuthKey", str) or None,
         key_expiry=_seconds(annotations.get(KEY_EXPIRY, "")),
         key_tags=annotations.get(KEY_TAGS),
         login_failed="reissue_authkey" in data,
@@ -155,6 +155,11 @@ def _parse[Shape](text: str, shape: type[Shape]) -> Shape:
         value = json.loads(text)
     except ValueError:
         return shape()
+    return value if isinstance(value, shape) else shape()
+
+
+def _field[Shape](content: Json, key: str, shape: type[Shape]) -> Shape:
+    value = content.get(key)
     return value if isinstance(value, shape) else shape()
 
 

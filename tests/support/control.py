@@ -1,0 +1,66 @@
+"""A scripted control API on loopback, for tests that start no proxy."""
+
+import json
+import threading
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Request:
+    call: str
+    authorization: str
+    body: str
+
+
+@dataclass
+class ControlApi:
+    url: str = ""
+    requests: list[Request] = field(default_factory=list)
+    script: dict[str, list] = field(default_factory=dict)
+    """Replies to use first, by "METHOD /path": a status, a body and optionally headers."""
+
+    def calls(self, ending=""):
+        return [request.call for request in self.requests if request.call.endswith(ending)]
+
+    def answer(self, request):
+        self.requests.append(request)
+        if self.script.get(request.call):
+            return self.script[request.call].pop(0)
+        serial = len(self.requests)
+        if "/oauth/" in request.call:
+            return 200, {"access_token": f"canary-token-{serial}", "expires_in": 3600}
+        if request.call.endswith("/keys"):
+            return 200, {"key": f"canary-key-{serial}"}
+        if request.call.endswith("/preauthkey"):
+            return 200, {"preAuthKey": {"key": f"canary-key-{serial}"}}
+        return 200, {}
+
+
+@contextmanager
+def running_control_api():
+    api = ControlApi()
+
+    class Handler(BaseHTTPRequestHandler):
+        def reply(self):
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+            status, content, *headers = api.answer(
+                Request(f"{self.command} {self.path}", self.headers["Authorization"], body)
+            )
+            self.send_response(status)
+            for name, value in dict(*headers).items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write((content if isinstance(content, str) else json.dumps(content)).encode())
+
+        do_GET = do_POST = do_DELETE = reply  # noqa: N815
+
+        def log_message(self, *_):
+            """Tests read `requests` instead."""
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        api.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield api
+        server.shutdown()

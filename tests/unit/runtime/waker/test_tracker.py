@@ -1,0 +1,103 @@
+import copy
+
+import pytest
+
+from plugins.plugin_utils.plans.names import CLAIMED, CONFIG_HASH, FINALIZER, Owner
+from runtime.waker.agenda import Agenda, Errand
+from runtime.waker.claims import claim_patch, wake_patch
+from runtime.waker.key import Key
+from runtime.waker.tracker import Tracker
+from tests.support.objects import EXPOSE, World, connector, deleting, encoded, service
+
+SETTINGS = World().settings
+WEB, POD, SECRET = Key("Service", "shop", "web"), Key("Pod", "tailscale", "p"), Key("Secret", "tailscale", "p")
+CHILD = {"metadata": {"uid": "child", "labels": Owner("svc", "shop", "web").labels()}}
+
+
+class Recorder(dict):
+    """Stands in for the agenda: each errand with its delay."""
+
+    def add(self, errand, delay):
+        self[errand] = delay
+
+    def cancel(self, errand):
+        self.pop(errand, None)
+
+
+@pytest.fixture
+def errands():
+    return Recorder()
+
+
+@pytest.fixture
+def tracker(errands):
+    tracker = Tracker(SETTINGS, errands, lambda *_: None)
+    tracker.notice_service(WEB, service(EXPOSE | {"tailscale.com/proxy-class": "c"}, {CLAIMED: "true"}))
+    tracker.notice_child(POD, CHILD)
+    tracker.notice_child(SECRET, CHILD)
+    tracker.loaded = True
+    return tracker
+
+
+def test_loading_wakes_nothing(tracker, errands):
+    assert not errands
+
+
+def test_an_unrelated_service_is_not_even_remembered(tracker, errands):
+    assert not tracker.notice_service(Key("Service", "shop", "other"), service({}, name="other"))
+    assert not errands
+
+
+@pytest.mark.parametrize(("data", "woken"), [({"device_id": "7"}, True), ({"_taildrop-received": "1"}, False)])
+def test_a_secret_wakes_its_parent_for_what_roles_read(tracker, errands, data, woken):
+    tracker.notice_child(SECRET, CHILD | {"data": encoded(**data)})
+    assert (Errand("wake", WEB) in errands) is woken
+
+
+def test_the_roles_own_pod_annotation_wakes_nothing(tracker, errands):
+    pod = copy.deepcopy(CHILD)
+    pod["metadata"]["annotations"] = {CONFIG_HASH: "abc"}
+    tracker.notice_child(POD, pod)
+    assert not errands
+
+
+def test_a_leaving_parent_is_woken_by_its_last_pod_alone(tracker, errands):
+    tracker.notice_service(WEB, deleting(service(labels={CLAIMED: "true"})))
+    tracker.notice_child(SECRET, None)
+    assert not errands
+    tracker.notice_child(POD, None)
+    assert list(errands) == [Errand("wake", WEB)]
+
+
+def test_a_class_wakes_only_its_users(tracker, errands):
+    tracker.notice_connector(Key("Connector", "", "office"), connector(proxyClass="d"))
+    tracker.notice_class(Key("ProxyClass", "", "c"), {"metadata": {"uid": "u", "generation": 1}})
+    assert list(errands) == [Errand("wake", WEB)]
+
+
+def test_a_stripped_service_with_children_is_claimed_after_a_pause(tracker, errands):
+    tracker.notice_service(WEB, service({}))
+    assert errands[Errand("claim", WEB)] > 0
+    assert tracker.orphans() == [Owner("svc", "shop", "web")]
+
+
+def test_a_claim_strips_the_sdks_annotations():
+    patch = claim_patch(service(EXPOSE | {"ansible.sdk.operatorframework.io/verbosity": "99"}), SETTINGS, False)
+    assert patch["metadata"] == {
+        "labels": {CLAIMED: "true"},
+        "finalizers": [FINALIZER],
+        "annotations": {"ansible.sdk.operatorframework.io/verbosity": None},
+    }
+
+
+def test_a_released_service_gets_no_write():
+    assert (claim_patch(service({}), SETTINGS, False), wake_patch(service({}))) == (None, None)
+
+
+def test_the_agenda_holds_an_errand_once_at_its_earliest_time():
+    agenda = Agenda()
+    first, second, cancelled = (Errand("wake", WEB._replace(name=name)) for name in "abc")
+    for errand, delay in ((cancelled, 0), (first, 60), (first, 0), (first, 0), (second, 0.01)):
+        agenda.add(errand, delay)
+    agenda.cancel(cancelled)
+    assert [agenda.take(), agenda.take()] == [first, second]
