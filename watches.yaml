@@ -5,6 +5,7 @@
   role: meshwright.core.connector
   finalizer:
     name: tailscale.com/finalizer
+    role: meshwright.core.connector
   markUnsafe: true
   snakeCaseParameters: false
   manageStatus: false
@@ -31,6 +32,7 @@
       meshwright.io/claimed: "true"
   finalizer:
     name: tailscale.com/finalizer
+    role: meshwright.core.service
   markUnsafe: true
   snakeCaseParameters: false
   manageStatus: false
