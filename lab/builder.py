@@ -52,9 +52,9 @@ def _identity(source: Path) -> Iterator[bytes]:
     if source.is_relative_to(PROGRAMS):  # Large, and the path already holds a hash of the pin.
         yield bytes(source)
     elif source.is_dir():
-        for entry in sorted(source.iterdir()):
-            if entry.name != "__pycache__":
-                yield entry.name.encode()
+        for entry in sorted(source.rglob("*")):
+            if entry.is_file() and "__pycache__" not in entry.parts:
+                yield bytes(entry.relative_to(source))
                 yield from _identity(entry)
     else:
         yield f"{source.stat().st_mode:o}".encode() + source.read_bytes()

@@ -23,7 +23,7 @@ def install(driver: Driver, runner: str) -> None:
                 *(EXEC, "helm", "upgrade", "--install", RELEASE, CHECKOUT / "chart", "--namespace", NAMESPACE),
                 *("--values", CONFIG / "values.yaml", "--values", CREDENTIALS, "--values", "-"),
                 # Takes back the fields that a test has changed with kubectl.
-                *("--force-conflicts", "--wait", "--timeout=120s"),
+                *("--force-conflicts", "--wait", "--timeout=60s"),
                 stdin=json.dumps(values),
             )
         except LabError as error:

@@ -12,6 +12,8 @@ from string import Template
 
 Argument = str | Path
 
+_open_steps: list[float] = []
+
 
 class LabError(Exception):
     """A failure whose message is all that the user needs."""
@@ -48,10 +50,14 @@ def wait_for(what: str, condition: Callable[[], bool], timeout: float = 120) -> 
 
 @contextmanager
 def step(title: str) -> Iterator[None]:
-    print(f"==> {title}", file=sys.stderr, flush=True)
-    started = time.monotonic()
-    yield
-    print(f"    {time.monotonic() - started:.1f} s", file=sys.stderr, flush=True)
+    indent = "    " * len(_open_steps)
+    print(f"{indent}==> {title}", file=sys.stderr, flush=True)
+    _open_steps.append(time.monotonic())
+    try:
+        yield
+    finally:
+        started = _open_steps.pop()
+    print(f"{indent}    done in {time.monotonic() - started:.1f} s", file=sys.stderr, flush=True)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 from lab import certificates, programs
@@ -22,7 +23,11 @@ DEBIAN_PACKAGES = ("buildah", "conntrack", "containerd", "curl", "docker-registr
 PID_FILE = RUN / "node.pid"
 LOCK_FILE = RUN / "node.lock"
 NODE_CONFIG = RUN / "node"
-BUILDAH = ("buildah", "--root", CACHE / "buildah/root", "--runroot", CACHE / "buildah/run", "--storage-driver=overlay")
+# In a mount namespace of its own, because it leaves the layers of earlier stages mounted.
+BUILDAH = (
+    *("unshare", "--mount", "buildah", "--storage-driver=overlay"),
+    *("--root", CACHE / "buildah/root", "--runroot", CACHE / "buildah/run"),
+)
 
 
 class NativeDriver:
@@ -49,7 +54,7 @@ class NativeDriver:
                 with suppress(ProcessLookupError):
                     os.kill(pid, signal.SIGKILL)
             wait_for("the node to end", lambda: not self.is_running())
-        _remove_cgroups()
+        wait_for("the containers to end", _remove_cgroups)
 
     def is_running(self) -> bool:
         return LOCK_FILE.exists() and not succeeds("flock", "--shared", "--nonblock", LOCK_FILE, "true")
@@ -142,10 +147,13 @@ def _processes_in_network() -> list[int]:
     return [pid for pid in pids if pid != os.getpid() and _network(pid) == network]
 
 
-def _remove_cgroups() -> None:
-    """Remove the empty cgroups of killed containers, which belong to no namespace."""
-    for container in RUN.glob("containerd/io.containerd.runtime.v2.task/k8s.io/*"):
-        for pattern in ("k8s.io/", "*/k8s.io/"):
-            for cgroup in Path("/sys/fs/cgroup").glob(pattern + container.name):
-                with suppress(OSError):
-                    cgroup.rmdir()
+def _remove_cgroups() -> bool:
+    """Remove the cgroups of killed containers, on which the next kubelet would hang. False while any is in use."""
+    containers = RUN.glob("containerd/io.containerd.runtime.v2.task/k8s.io/*")
+    try:
+        for container, hierarchy in product(containers, ("", "*/")):  # cgroup v2 and v1
+            for cgroup in Path("/sys/fs/cgroup").glob(f"{hierarchy}k8s.io/{container.name}"):
+                cgroup.rmdir()
+    except OSError:
+        return False
+    return True
