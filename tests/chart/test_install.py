@@ -1,0 +1,119 @@
+"""The release on a real API server: Pod Security, RBAC, upgrade and uninstall."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+CHART = Path(__file__).parents[2] / "chart"
+EVERY_VALUE = Path(__file__).with_name("every-value.yaml").read_text()
+AS_OPERATOR = "--as=system:serviceaccount:tailscale:meshwright"
+
+
+@pytest.fixture(scope="module")
+def kubectl(private_api_server, helm):
+    helm.install()
+    private_api_server.kubectl("create", "namespace", "strict")
+    private_api_server.kubectl("label", "namespace", "strict", "pod-security.kubernetes.io/enforce=restricted")
+    return private_api_server.kubectl
+
+
+def try_pod(kubectl, release):
+    pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "operator"}, "spec": release.pod["spec"]}
+    return kubectl("create", "--namespace=strict", "--dry-run=server", "--filename=-", stdin=pod, check=False)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        "",
+        pytest.param(EVERY_VALUE, id="every-value"),
+        "oauth: {clientId: id, audience: a}",
+        "headscale: {url: 'http://headscale', apiKey: key}",
+        "operatorConfig: {securityContext: {capabilities: {add: [NET_BIND_SERVICE]}}, podSecurityContext: }",
+    ],
+)
+def test_pod_passes_restricted(kubectl, render, values):
+    release = render(values)
+    assert try_pod(kubectl, release).stderr == ""
+    assert release.container["securityContext"]["readOnlyRootFilesystem"]
+
+
+def test_restricted_is_really_enforced(kubectl, render):
+    release = render("operatorConfig: {podSecurityContext: {runAsNonRoot: false}}")
+    assert "violates PodSecurity" in try_pod(kubectl, release).stderr
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("update connectors", "yes"),
+        ("patch proxyclasses --subresource=status", "yes"),
+        ("watch services --all-namespaces", "yes"),
+        ("patch services --subresource=status -n default", "yes"),
+        ("create events -n default", "yes"),
+        ("watch crd/servicemonitors.monitoring.coreos.com", "yes"),
+        ("create statefulsets -n tailscale", "yes"),
+        ("delete pods -n tailscale", "yes"),
+        ("update leases/meshwright -n tailscale", "yes"),
+        ("delete connectors", "no"),
+        ("list crd", "no"),
+        ("get secrets -n default", "no"),
+        ("create services -n default", "no"),
+        ("delete services -n default", "no"),
+        ("list pods --all-namespaces", "no"),
+        ("create pods --subresource=exec -n tailscale", "no"),
+        ("escalate roles -n tailscale", "no"),
+        ("update leases/other -n tailscale", "no"),
+    ],
+)
+def test_permissions(kubectl, question, answer):
+    assert kubectl("auth", "can-i", *question.split(), AS_OPERATOR, check=False).stdout.strip() == answer
+
+
+def test_operator_can_grant_what_a_proxy_needs(kubectl):
+    role = {
+        "apiVersion": "rbac.authorization.k8s.io/v1",
+        "kind": "Role",
+        "metadata": {"name": "proxy"},
+        "rules": [
+            {
+                "apiGroups": [""],
+                "resources": ["secrets"],
+                "resourceNames": ["a-0"],
+                "verbs": ["get", "patch", "update"],
+            },
+            {"apiGroups": [""], "resources": ["events"], "verbs": ["get", "create", "patch"]},
+        ],
+    }
+    kubectl("apply", "--server-side", "--filename=-", "-n", "tailscale", AS_OPERATOR, stdin=role)
+    binding = ("rolebinding", "proxy", "--role=proxy", "--serviceaccount=tailscale:proxy")
+    assert "created" in kubectl("create", *binding, "-n", "tailscale", AS_OPERATOR).stdout
+
+
+def test_upgrade_changes_crds_and_uninstall_keeps_users_objects(kubectl, helm, tmp_path):
+    connector = {"apiVersion": "tailscale.com/v1alpha1", "kind": "Connector", "metadata": {"name": "kept"}}
+    kubectl("create", "--filename=-", stdin=connector | {"spec": {"exitNode": True}})
+    kubectl("create", "secret", "generic", "operator-oauth", "--from-literal=client_id=id", "-n", "tailscale")
+    newer = shutil.copytree(CHART, tmp_path / "chart")
+    crd = newer / "files/crds/connectors.yaml"
+    crd.write_text(crd.read_text().replace("- cn\n", "- cn\n    - newer\n"))
+
+    helm.install(chart=newer)
+    names = json.loads(kubectl("get", "crd", "connectors.tailscale.com", "--output=json").stdout)["spec"]["names"]
+    assert names["shortNames"] == ["cn", "newer"]
+
+    helm.run("uninstall", "meshwright")
+    assert kubectl("get", "deployments", "-n", "tailscale", "--output=name").stdout == ""
+    kubectl("get", "connector", "kept")
+    kubectl("delete", "secret", "operator-oauth", "-n", "tailscale")
+
+    helm.install(EVERY_VALUE)
+    kubectl("get", "connector", "kept")
+
+
+@pytest.mark.parametrize(("replicas", "unavailable"), [(1, 0), (3, 1)])
+def test_a_rollout_keeps_one_pod_and_needs_no_spare_node_for_several(render, replicas, unavailable):
+    strategy = render({"operatorConfig": {"replicas": replicas}}).deployment["spec"]["strategy"]
+    assert strategy["rollingUpdate"] == {"maxSurge": 1, "maxUnavailable": unavailable}

@@ -1,0 +1,46 @@
+from typing import Annotated
+
+import pytest
+from pydantic import Field
+
+from codegen.crds import model_schema, object_schema
+from codegen.kinds import KINDS
+from plugins.plugin_utils.models.base import KubernetesObject, Model, embedded, rule, rules
+
+
+def test_a_model_becomes_a_structural_schema():
+    class Inner(Model):
+        model_config = rules(rule("true", "never"))
+        title: str
+
+    class Outer(Model):
+        inner_part: Inner | None = Field(default=None, description="Nested.")
+        default: int = 3
+        things: list[Annotated[KubernetesObject, embedded("core_v1.Thing")]] = Field(default=[])
+
+    assert model_schema(Outer, lambda name: {"stands-for": name}) == {
+        "type": "object",
+        "properties": {
+            "innerPart": {
+                "type": "object",
+                "description": "Nested.",
+                "required": ["title"],
+                "properties": {"title": {"type": "string"}},
+                "x-kubernetes-validations": [{"rule": "true", "message": "never"}],
+            },
+            "default": {"type": "integer"},
+            "things": {"type": "array", "items": {"type": "object", "stands-for": "core_v1.Thing"}},
+        },
+    }
+
+
+def undescribed(schema, path=""):
+    for name, field in schema.get("items", schema).get("properties", {}).items():
+        if not field.get("description"):
+            yield f"{path}.{name}"
+        yield from undescribed(field, f"{path}.{name}")
+
+
+@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
+def test_every_field_of_ours_is_described(kind):
+    assert list(undescribed(object_schema(kind, lambda name: {}))) == []
