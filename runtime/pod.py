@@ -12,7 +12,7 @@ from pathlib import Path
 
 from plugins.plugin_utils.clients.environment import load_settings
 
-from . import logs, metrics, processes, sdk, waker
+from . import logs, metrics, processes, sdk, sharing, waker
 from .options import Options, load_options
 from .runner.front import Inbox
 from .runner.server import Backend, Server, load_backend
@@ -47,6 +47,9 @@ def _run(scratch: Path, cleanup: contextlib.ExitStack) -> int:
     watches_file = Path("watches.yaml").absolute()
     watches = load_watches(watches_file, os.environ.get("ANSIBLE_COLLECTIONS_PATH", ""))
 
+    sharing.preload()
+    sharing.make_immortal()
+
     # The waker lists and the SDK starts while this process loads the roles. Early runs wait in the inbox.
     inbox = Inbox(scratch)
     gate, opener = os.pipe()
@@ -57,7 +60,7 @@ def _run(scratch: Path, cleanup: contextlib.ExitStack) -> int:
     os.close(gate)
     os.close(opener)
     backend = load_backend(options, watches.roles, scratch)
-    gc.freeze()
+    sharing.make_immortal()
     gc.enable()
     return asyncio.run(_supervise(options, watches.kinds, inbox, backend, children, stops))
 
@@ -99,9 +102,6 @@ async def _supervise(
     processes.signal_group(children["the SDK"])
     await asyncio.wait(exits.values())
     # Nothing of ours can write any more, so the next leader may start at once.
-    try:
-        waker.release_lease()
-    except Exception as error:
-        log.warning("could not release the lease, so the next pod waits until it expires: %s", error)
+    waker.release_lease()
     log.info("stopped")
     return 1 if died else 0

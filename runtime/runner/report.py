@@ -51,8 +51,7 @@ class Report:
             self.requeue_after = str(result["period"])
 
     def add_error(self, task: str, result: Mapping[str, Any], *, no_log: bool) -> None:
-        cause = "hidden by no_log" if no_log else result.get("msg") or result.get("reason") or "failed"
-        self.errors.append(f"{task}: {cause}")
+        self.errors.append(f"{task}: {'hidden by no_log' if no_log else _cause(result)}")
 
     def mark_failed(self) -> None:
         """The play failed. Keep the role's own account of that, if it gave one."""
@@ -62,3 +61,10 @@ class Report:
 
 def _listed(value: object) -> list[Any]:
     return value if isinstance(value, list) else []
+
+
+def _cause(result: Mapping[str, Any]) -> str:
+    # In a traceback, the frames are indented and the exception's own text is not.
+    traceback = str(result.get("exception", "")).rpartition("Traceback (most recent call last):\n")[2]
+    exception = " ".join(line for line in traceback.splitlines() if not line.startswith(" "))
+    return str(result.get("msg") or result.get("reason") or exception or "failed")

@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import gc
 import json
 import logging
 import socket
@@ -115,3 +116,5 @@ def _work(channel: socket.socket, run_role: RunRole) -> None:
     for line in channel.makefile("rb"):
         role, extra_vars = json.loads(line)
         channel.sendall(run_role(Path(role), extra_vars).to_json() + b"\n")
+        # Templars hold a run's variables, keys among them, in cycles.
+        gc.collect()

@@ -30,7 +30,7 @@ def install() -> None:
 
 
 def _compile_once(environment: Any, source: str, name: str | None = None, filename: str | None = None) -> Any:
-    # Environments that share a lexer share their delimiters and whitespace rules.
+    # The name only labels tracebacks. Environments that share a lexer share their delimiters and whitespace rules.
     key = (source, environment.lexer, environment.finalize.__wrapped__, environment.autoescape)
     if (code := _compiled.get(key)) is None:
         code = _compiled[key] = Environment.compile(environment, source, name, filename)

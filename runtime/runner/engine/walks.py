@@ -24,8 +24,10 @@ def install() -> None:
 
 
 def render(templar: Any, variable: Any, *args: Any, **options: Any) -> Any:
-    # Overrides can change Jinja's delimiters, and the others make templates of more, or fewer, strings.
-    if args or options.get("overrides") or options.get("convert_bare") or options.get("static_vars"):
+    jinja = templar.environment
+    braces = jinja.variable_start_string[0] == jinja.block_start_string[0] == jinja.comment_start_string[0] == "{"
+    # Each of these changes which strings are templates.
+    if not braces or args or options.get("overrides") or options.get("convert_bare") or options.get("static_vars"):
         return original_template(templar, variable, *args, **options)
     try:
         return _copy_without_templates(variable)
