@@ -36,24 +36,26 @@ class Release:
         return {variable["name"]: variable.get("value") for variable in self.container["env"]}
 
 
-def run_helm(*arguments, values="", kubeconfig="/dev/null"):
+def run_helm(server, *arguments, values=""):
     """`values` is YAML as a user would type it, or a dict."""
     return subprocess.run(
-        ["helm", *arguments, "--namespace=tailscale", f"--kubeconfig={kubeconfig}"],
+        ["helm", *arguments, "--namespace=tailscale", f"--kubeconfig={server.kubeconfig}"],
         input=values if isinstance(values, str) else json.dumps(values),
         capture_output=True,
         text=True,
     )
 
 
-def dry_run(values, flags, name):
-    return run_helm("install", name, CHART, "--dry-run=client", "--output=json", "--values=-", *flags, values=values)
+def dry_run(server, values, flags=(), name="meshwright"):
+    """Unlike `helm template`, this renders the notes too."""
+    options = ("--dry-run=client", "--take-ownership", "--output=json", "--values=-", *flags)
+    return run_helm(server, "install", name, CHART, *options, values=values)
 
 
 @pytest.fixture(scope="session")
-def render():
+def render(api_server):
     def render(values="", *flags, name="meshwright"):
-        result = dry_run(values, flags, name)
+        result = dry_run(api_server, values, flags, name)
         assert result.returncode == 0, result.stderr
         release = json.loads(result.stdout)
         documents = yaml.load_all(release["manifest"], yaml.CSafeLoader)
@@ -63,11 +65,11 @@ def render():
 
 
 @pytest.fixture(scope="session")
-def refusal():
+def refusal(api_server):
     """What Helm says about values that it must refuse."""
 
     def refusal(values):
-        result = dry_run(values, (), "meshwright")
+        result = dry_run(api_server, values)
         assert result.returncode != 0
         return result.stderr
 
@@ -84,7 +86,7 @@ def helm(private_api_server):
             private_api_server.kubectl("wait", "--for=condition=Established", "crd", "--all")
 
         def run(self, *arguments, values=""):
-            result = run_helm(*arguments, values=values, kubeconfig=private_api_server.kubeconfig)
+            result = run_helm(private_api_server, *arguments, values=values)
             assert result.returncode == 0, result.stderr
 
     return Helm()
