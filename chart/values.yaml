@@ -63,7 +63,7 @@ operatorConfig:
     readOnlyRootFilesystem: true
     capabilities:
       drop:
-      - ALL
+        - ALL
   # More environment variables, which win over the chart's own.
   extraEnv: []
   # Labels that a node needs to run the operator.

@@ -9,6 +9,11 @@ import yaml
 Json = dict[str, Any]
 
 
+class _IndentedLists(yaml.SafeDumper):
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
+
+
 def notice(source: str) -> str:
     return f"Generated from {source} by `python -m codegen`. Do not edit."
 
@@ -19,7 +24,7 @@ def to_json(document: Json) -> str:
 
 def to_yaml(document: Json) -> str:
     # The round trip unshares objects, which PyYAML would write as anchors.
-    return yaml.safe_dump(json.loads(json.dumps(document)), sort_keys=False, width=120)
+    return yaml.dump(json.loads(json.dumps(document)), Dumper=_IndentedLists, sort_keys=False, width=120)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -98,7 +98,7 @@ def test_upgrade_changes_crds_and_uninstall_keeps_users_objects(kubectl, helm, t
     kubectl("create", "secret", "generic", "operator-oauth", "--from-literal=client_id=id", "-n", "tailscale")
     newer = shutil.copytree(CHART, tmp_path / "chart")
     crd = newer / "files/crds/connectors.yaml"
-    crd.write_text(crd.read_text().replace("- cn\n", "- cn\n    - newer\n"))
+    crd.write_text(crd.read_text().replace("- cn\n", "- cn\n      - newer\n"))
 
     helm.install(chart=newer)
     names = json.loads(kubectl("get", "crd", "connectors.tailscale.com", "--output=json").stdout)["spec"]["names"]
