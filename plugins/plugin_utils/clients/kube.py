@@ -12,6 +12,7 @@ import httpx2
 from lightkube import KubeConfig
 from lightkube.config import client_adapter
 
+from ..plans.literal import literal
 from ..plans.names import Json
 from ..plans.reports import Cause
 from .errors import CallError
@@ -53,6 +54,7 @@ class Kube:
         # An outbound proxy in the environment is for the control server.
         params = client_adapter.ConnectionParams(timeout=httpx2.Timeout(_TIMEOUT), trust_env=False)
         self._http = client_adapter.Client(context, params)
+        self._http.headers["Content-Type"] = "application/json"
 
     def get(self, kind: str, namespace: str, name: str) -> Json | None:
         response = self._send("GET", kind, namespace, name, tolerate=404)
@@ -80,22 +82,25 @@ class Kube:
     def create(self, kind: str, namespace: str, name: str, body: Json) -> Json:
         manifest = body | {"apiVersion": RESOURCES[kind].api_version, "kind": kind}
         manifest["metadata"] = body.get("metadata", {}) | {"name": name}
-        return _body(self._send("POST", kind, namespace, body=manifest, params={"fieldManager": FIELD_MANAGER}))
+        return _body(
+            self._send("POST", kind, namespace, body=json.dumps(manifest), params={"fieldManager": FIELD_MANAGER})
+        )
 
     def patch(self, kind: str, namespace: str, name: str, body: Json, subresource: str = "") -> Json:
         headers, params = {"Content-Type": "application/merge-patch+json"}, {"fieldManager": FIELD_MANAGER}
-        return _body(self._send("PATCH", kind, namespace, name, subresource, body, params, headers))
+        return _body(self._send("PATCH", kind, namespace, name, subresource, json.dumps(body), params, headers))
 
     def apply(self, manifest: Json, *, dry_run: bool = False) -> Json:
         metadata, headers = manifest["metadata"], {"Content-Type": "application/apply-patch+yaml"}
         params = {"fieldManager": FIELD_MANAGER, "force": "true"} | ({"dryRun": "All"} if dry_run else {})
         kind, namespace, name = manifest["kind"], metadata["namespace"], metadata["name"]
-        return _body(self._send("PATCH", kind, namespace, name, "", manifest, params, headers))
+        # The API server reads this body as YAML, which would fold a raw Unicode line break.
+        return _body(self._send("PATCH", kind, namespace, name, "", literal(manifest), params, headers))
 
     def delete(self, kind: str, namespace: str, name: str, preconditions: Json) -> bool:
         """Return whether there was anything to delete."""
         options = {"preconditions": preconditions, "propagationPolicy": "Background"}
-        return self._send("DELETE", kind, namespace, name, body=options, tolerate=404).status_code != 404
+        return self._send("DELETE", kind, namespace, name, body=json.dumps(options), tolerate=404).status_code != 404
 
     def _send(
         self,
@@ -104,14 +109,14 @@ class Kube:
         namespace: str,
         name: str = "",
         subresource: str = "",
-        body: Json | None = None,
+        body: str | None = None,
         params: Mapping[str, str] | None = None,
         headers: Mapping[str, str] | None = None,
         tolerate: int = 0,
     ) -> httpx2.Response:
+        path = _path(kind, namespace, name, subresource)
         with _reachable():
-            path = _path(kind, namespace, name, subresource)
-            response = self._http.request(method, path, json=body, params=params, headers=headers)
+            response = self._http.request(method, path, content=body, params=params, headers=headers)
         if not response.is_success and response.status_code != tolerate:
             raise _refusal(response, f"{method} {kind} {name}".strip())
         return response
@@ -154,8 +159,13 @@ def _reachable() -> Iterator[None]:
 
 def _refusal(response: httpx2.Response, call: str) -> CallError:
     status = response.status_code
-    explained = response.is_client_error and response.headers.get("Content-Type") == "application/json"
-    detail = _body(response).get("message", "") if explained else f"status {status}"
-    # The API server answers a failed UID guard on a patch like a bad value.
-    cause = "conflict" if "metadata.uid" in detail else _CAUSES.get(status, "unavailable")
-    return CallError(f"The Kubernetes API refused {call}: {detail}", cause, status)
+    detail = _body(response).get("message", "") if response.headers.get("Content-Type") == "application/json" else ""
+    cause = _CAUSES.get(status, "unavailable")
+    # The status misleads on these two: a failed UID guard is a 422, and a repeated key in an applied list a 500.
+    if "metadata.uid" in detail:
+        cause = "conflict"
+    elif detail.startswith("failed to create typed patch object"):
+        cause = "invalid"
+    elif response.is_server_error:
+        detail = ""
+    return CallError(f"The Kubernetes API refused {call}: {detail or f'status {status}'}", cause, status)

@@ -69,7 +69,7 @@ def silent(outcome: Outcome, reason: str, writes: list[Change] | None = None) ->
         reason=reason,
         message=outcome["message"],
         writes=writes or [],
-        requeue=outcome["retry_in"],
+        requeue=outcome["retry_in"] and round(outcome["retry_in"], 1),
     )
 
 
