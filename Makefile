@@ -16,7 +16,7 @@ COLLECTIONS := .cache/collections/ansible_collections
 export PATH := $(CURDIR)/.venv/bin:$(MESHWRIGHT_CACHE)/bin:$(PATH)
 export ANSIBLE_COLLECTIONS_PATH := $(CURDIR)/.cache/collections
 
-.PHONY: help demo lab-up lab-down collections generate lint unit test bench
+.PHONY: help demo lab-up lab-down collections generate lint unit scenarios test bench
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -52,9 +52,22 @@ lint: collections ## Check style, types, imports, roles, the chart and generated
 
 unit: collections ## Run the tests that need no lab
 	@$(INSTALL) helm kubernetes etcd ansible-operator >/dev/null
-	pytest tests/unit tests/chart
+	pytest tests/unit tests/chart tests/operator
 
-test: lint unit ## Run every check
+MOLECULE := lab/exec molecule test --scenario-name
+SCENARIOS := default connector proxyclass
+
+scenarios: collections ## Run the molecule scenarios on both control servers, then end the lab
+	$(MAKE) lab-up CONTROL=headscale RUNNER=resident
+	for name in $(SCENARIOS); do $(MOLECULE) $$name || exit; done
+	$(MAKE) lab-up CONTROL=headscale RUNNER=stock
+	$(MOLECULE) stock
+	$(MAKE) lab-up CONTROL=tailscale RUNNER=resident
+	for name in $(SCENARIOS); do $(MOLECULE) $$name || exit; done
+	lab/exec pytest tests/lab
+	$(MAKE) lab-down
+
+test: lint unit scenarios ## Run every check
 
 bench: collections ## Measure the operator, beside another if given [PEER=path/to/k8s-operator]
 	$(PYTHON) -m bench $(if $(PEER),--peer '$(PEER)')

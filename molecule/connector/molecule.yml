@@ -1,0 +1,3 @@
+---
+# Connectors in each role, edited and scaled.
+{}

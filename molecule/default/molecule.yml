@@ -1,0 +1,3 @@
+---
+# Services, exposed in each way.
+{}

@@ -1,0 +1,3 @@
+---
+# A ProxyClass that arrives late and changes.
+{}

@@ -1,0 +1,13 @@
+---
+- name: Delete, and wait for the finalizers
+  ansible.builtin.command:
+    argv: "{{ ['kubectl', 'delete', '--ignore-not-found', '--timeout=180s'] + targets }}"
+  changed_when: true
+
+- name: No device and no child is left
+  ansible.builtin.assert:
+    that:
+      - lookup('devices') | list == ['laptop']
+      - lookup('live', kinds, '--namespace=tailscale', '--selector=tailscale.com/managed') == []
+  vars:
+    kinds: pods,statefulsets,services,secrets,serviceaccounts,roles,rolebindings

@@ -1,0 +1,9 @@
+---
+- name: Leave nothing behind
+  hosts: localhost
+  vars_files: [../shared/vars/lab.yml]
+  tasks:
+    - name: Remove the scenario's objects
+      ansible.builtin.import_tasks: ../shared/tasks/remove.yml
+      vars:
+        targets: [service/hello, deployment/hello, connector/office]

@@ -1,0 +1,3 @@
+---
+# The examples on the stock runner. Start the lab with RUNNER=stock.
+{}
