@@ -58,7 +58,6 @@ def _run(scratch: Path, cleanup: contextlib.ExitStack) -> int:
     children["the waker"] = processes.fork(functools.partial(_wake, opener, inbox), keep=[opener, inbox.descriptor])
     cleanup.callback(processes.signal_group, children["the waker"])
     os.close(gate)
-    os.close(opener)
     backend = load_backend(options, watches.roles, scratch)
     sharing.make_immortal()
     gc.enable()

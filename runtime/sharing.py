@@ -30,10 +30,9 @@ def make_immortal() -> None:
     tracked = gc.get_objects()
     codes = [function.__code__ for function in tracked if type(function) is types.FunctionType]
     constants = chain.from_iterable(code.co_consts for code in codes)
-    word = ctypes.sizeof(ctypes.c_ssize_t)
-    # An object's id is its address, and its first word is the count.
-    memory = memoryview((ctypes.c_char * 2**57).from_address(0)).cast("B").cast("n")
+    # An object's id is its address, and its first 64 bits are the count.
+    memory = memoryview((ctypes.c_char * 2**57).from_address(0)).cast("B").cast("q")
     for member in chain(tracked, gc.get_referents(*tracked), constants):
-        if memory[index := id(member) // word] != _IMMORTAL:
+        if memory[index := id(member) // memory.itemsize] != _IMMORTAL:
             memory[index] = _IMMORTAL
     gc.freeze()

@@ -1,6 +1,6 @@
 """The SDK knows `requeue_after` by its bare name only, which this gives it in every role."""
 
-from ansible_collections.meshwright.core.plugins.action.requeue_after import (  # type: ignore[import-not-found]
+from ansible_collections.meshwright.core.plugins.action.requeue_after import (  # type: ignore[import-untyped]
     ActionModule,
 )
 

@@ -18,7 +18,7 @@ _compiled = LRUCache(_ENTRIES)
 def install() -> None:
     AnsibleEnvironment.compile = _compile_once
     # Jinja would work out `100 | random` while compiling, and every run would get that one number.
-    nodes._FilterTestCommon.as_const = nodes.Expr.as_const  # type: ignore[method-assign,assignment]
+    nodes._FilterTestCommon.as_const = nodes.Expr.as_const  # type: ignore[method-assign]
     for loader in (loaders.filter_loader, loaders.test_loader):
         loader.get = functools.lru_cache(_ENTRIES)(loader.get)
     for kind in ("action", "connection", "lookup", "module", "shell"):

@@ -11,8 +11,9 @@ from typing import Any
 
 from ansible.executor.task_executor import TaskExecutor
 from ansible.executor.task_result import TaskResult
-from ansible.playbook.block import Block
+from ansible.playbook.base import FieldAttributeBase
 from ansible.playbook.play_context import PlayContext
+from ansible.playbook.task import Task
 from ansible.plugins import loader as loaders
 from ansible.vars.clean import module_response_deepcopy
 
@@ -20,8 +21,7 @@ _NO_CALLBACKS = SimpleNamespace(send_callback=lambda *_, **__: None)
 
 
 def install() -> None:
-    # A task asks this of its block, where it would only render the block's name, in place.
-    Block.post_validate = lambda *_, **__: None
+    Task.post_validate = PlayContext.post_validate = _render_keywords_in_use
     PlayContext.copy = _shallow_copy
 
 
@@ -47,6 +47,29 @@ def disposable_copy(task: Any) -> Any:
     clone = _shallow_copy(task._resolved)
     clone.loop_control = copy.copy(clone.loop_control)
     return clone
+
+
+def _render_keywords_in_use(owner: Any, templar: Any) -> None:
+    """Ansible renders and converts some forty keywords, though most are at their defaults.
+
+    It also renders the name of a task's block, in place, which nothing here reads.
+    """
+    state = vars(owner)
+    owner.fattributes = {
+        name: keyword
+        for name, keyword, slot, default in _keywords(owner.__class__)
+        if name == "args" or state.get(slot, default) != default
+    }
+    try:
+        FieldAttributeBase.post_validate(owner, templar)
+    finally:
+        del owner.fattributes
+
+
+@functools.cache
+def _keywords(kind: Any) -> list[tuple[str, Any, str, Any]]:
+    blank = kind()
+    return [(name, keyword, f"_{name}", getattr(blank, name)) for name, keyword in kind.fattributes.items()]
 
 
 def _shallow_copy(original: Any) -> Any:

@@ -91,7 +91,7 @@ class Reconcile:
             ),
             "env/settings": json.dumps({"runner_http_url": socket, "runner_http_path": "/events/"}),
             "env/envvars": json.dumps({"KUBECONFIG": "/proxy"}),
-            "inventory/hosts": "localhost ansible_connection=local ansible_python_interpreter={{ansible_playbook_python}}",
+            "inventory/hosts": f"localhost ansible_connection=local ansible_python_interpreter={sys.executable}",
         }
         for path, text in files.items():
             (self.directory / path).parent.mkdir(parents=True, exist_ok=True)

@@ -48,7 +48,11 @@ def test_runners_agree(runs, case):
 def test_flow(runs):
     run = runs["flow"][0]
     assert seen(run)[:4] == [["green-3", "role", 4, "3", "flow"], "0/0/False", "2/2/True", "a=1"]
-    assert run.requests[6:8] == [{"seen": "block", "check_mode": True}, {"seen": "task"}]
+    assert run.requests[6:9] == [
+        {"seen": "block", "check_mode": True},
+        {"seen": "task"},
+        {"seen": "keywords", "check_mode": True},
+    ]
     assert run.requests[-1]["facts"] == [6, "fact", "GREEN"]
     assert run.line["changes"] == ["Secret/a created", "Pod/0 deleted", "Pod/2 deleted"]
     assert (run.line["outcome"], run.verdict) == ("waiting", "requeue 5s")
