@@ -1,0 +1,65 @@
+"""Takes each operator through the rows, and leaves the lab as it was."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bench.api import Api
+from bench.control import Control
+from bench.results import Machine, Measurement, Results, Sample, SubjectName
+from bench.rows import Row
+from bench.stage import Pods, Stage
+from bench.subjects.base import Subject
+from bench.subjects.meshwright import Meshwright, deployment_stopped
+from bench.subjects.peer import installed_peer
+from bench.sweep import refuse_other_proxies
+from lab.paths import CHECKOUT, KUBECONFIG
+from lab.shell import LabError, run, step
+
+
+def measure(rows: Sequence[Row], runs: int, *, ours: bool, peer: Path | None, file: Path) -> list[Measurement]:
+    """Each measurement goes into `file` as soon as it is taken, in place of the last one of its kind."""
+    api, control = Api(KUBECONFIG), Control()
+    results = Results.resume(file, Machine.here(api.get("/version")["gitVersion"]))
+    commit = run("git", "describe", "--always", "--dirty", cwd=CHECKOUT).strip()
+    refuse_other_proxies(api)
+    taken = []
+    with deployment_stopped(api) as template:
+        subjects: dict[SubjectName, AbstractContextManager[Subject]] = {}
+        if ours:
+            subjects["meshwright"] = nullcontext(Meshwright(api, template))
+        if peer:
+            subjects["peer"] = installed_peer(peer, api, control, template)
+        for name, installation in subjects.items():
+            with installation as subject:
+                stage, version = Stage(api, control, subject), subject.version()
+                try:
+                    for row in (row for row in rows if row.runs(name, runs)):
+                        with step(f"{name}: {row.title}"):
+                            samples, error = _take(stage, row, row.runs(name, runs))
+                        date = datetime.now(UTC).date().isoformat()
+                        taken.append(
+                            Measurement(version=version, commit=commit, date=date, samples=samples, error=error)
+                        )
+                        results.record(row.name, name, taken[-1])
+                        results.save(file)
+                finally:
+                    with step("Cleaning up"):
+                        stage.set_pods(Pods.RUN)
+    return taken
+
+
+def _take(stage: Stage, row: Row, runs: int) -> tuple[list[Sample], str | None]:
+    stage.set_pods(row.pods)
+    samples = []
+    try:
+        for sample in row.work(stage, runs):
+            stage.subject.check()
+            print(f"    {sample.value:.2f}{row.unit}", file=sys.stderr)
+            samples.append(sample)
+    except LabError as error:
+        print(f"    failed: {error}", file=sys.stderr)
+        return [], str(error)
+    return samples, None

@@ -1,0 +1,75 @@
+"""The rows of the table, in the order in which they are measured."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from bench import work
+from bench.results import Sample, SubjectName
+from bench.stage import Pods, Stage
+from bench.targets import Faster, No, Scales, Target, Under
+
+SECONDS, MEBIBYTES, CORE_PERCENT = " s", " MiB", "% of a core"
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    title: str
+    work: Callable[[Stage, int], Iterator[Sample]]
+    pods: Pods
+    targets: list[Target]
+    unit: str = SECONDS
+    most_runs: dict[SubjectName, int] = field(default_factory=dict)
+
+    def runs(self, subject: SubjectName, wanted: int) -> int:
+        return min(wanted, self.most_runs.get(subject, wanted))
+
+
+ROWS = (
+    Row("route", "Route edit, until the control server has it", work.route_edit, Pods.RUN, [Faster(50)]),
+    Row("reply", "New Service, until the laptop's first reply", work.first_reply, Pods.RUN, [Faster(1)]),
+    Row("delete", "Deleting 200 Services", work.deletion, Pods.PEND, [Faster(2)]),
+    Row("create", "200 new Services", work.creation, Pods.NONE, [Faster(4)]),
+    Row(
+        "create-150ms",
+        "200 new Services, control API at 150 ms",
+        partial(work.creation, delay_ms=150),
+        Pods.NONE,
+        [Faster(4)],
+    ),
+    Row("edit", "One edit while 200 are being created", work.edit_under_load, Pods.NONE, [Faster(2)]),
+    Row(
+        "restart",
+        "Restart with 200 Services, until quiet",
+        work.restart,
+        Pods.NONE,
+        [No("writes"), No("keys"), Faster(4)],
+    ),
+    Row(
+        "memory",
+        "Peak memory, 200 Services and 1,000 unrelated",
+        work.memory,
+        Pods.NONE,
+        [Under(256, MEBIBYTES)],
+        unit=MEBIBYTES,
+        most_runs={"peer": 1},
+    ),
+    Row(
+        "idle",
+        "Idle for 10 minutes with 200 Services",
+        work.idle,
+        Pods.NONE,
+        [No("writes"), Under(1, CORE_PERCENT)],
+        unit=CORE_PERCENT,
+        most_runs={"meshwright": 1, "peer": 0},
+    ),
+    Row(
+        "create-2000",
+        "2,000 new Services",
+        partial(work.creation, fleets=10),
+        Pods.NONE,
+        [Scales(11, "create", "200")],
+        most_runs={"meshwright": 1, "peer": 0},
+    ),
+)
