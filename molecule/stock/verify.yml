@@ -39,6 +39,6 @@
       ansible.builtin.assert:
         that:
           - lookup('pipe', 'kubectl -n tailscale logs deployment/meshwright') is not search('[ht]skey-')
-          - lookup('pipe', 'kubectl -n tailscale exec deployment/meshwright -- sh -c ' ~ search | quote) == ''
+          - lookup('pipe', 'kubectl -n tailscale exec deployment/meshwright -- sh -c ' ~ search | quote) == 'none'
       vars:
-        search: grep -rlsE '[ht]skey-' /tmp || test $? -le 2
+        search: find /tmp -type f -exec cat {} + | grep -aoE '[ht]skey-' || echo none

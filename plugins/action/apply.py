@@ -5,7 +5,8 @@ from ._api import ApiAction
 
 
 class ActionModule(ApiAction):
-    def perform(self, manifests: list[Json]) -> Json:
+    def perform(self, manifests: list[Json], expect_new: bool = False) -> Json:
+        """`expect_new` saves reading each object first."""
         writer = self.writer()
-        respecified = [manifest["kind"] for manifest in manifests if writer.apply(manifest)]
+        respecified = [manifest["kind"] for manifest in manifests if writer.apply(manifest, expect_new)]
         return {"respecified": respecified}

@@ -1,4 +1,4 @@
-from ..plans.reports import Cause, Failure
+from ..plans.outcome import Cause, Failure
 
 
 class CallError(Exception):

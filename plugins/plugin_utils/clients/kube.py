@@ -14,7 +14,7 @@ from lightkube.config import client_adapter
 
 from ..plans.literal import literal
 from ..plans.names import Json
-from ..plans.reports import Cause
+from ..plans.outcome import Cause
 from .errors import CallError
 
 FIELD_MANAGER = "meshwright"

@@ -19,6 +19,8 @@ def observe(kube: Kube, settings: Settings, parent: Json) -> Observed:
     kind, namespace = PROXY_KINDS[parent["kind"]], settings["namespace"]
     name, live, listed = _find_children(kube, namespace, kind, kind.owner(parent))
     count = max(1, kind.replica_count(parent), live["spec"]["replicas"] if live else 0, listed)
+    # Pods and metrics come after the Secrets and the StatefulSet, and go before them.
+    started = bool(live or listed)
     _, class_name = kind.class_name(parent, settings)
     proxy_class = kube.get("ProxyClass", "", class_name) if is_object_name(class_name) else None
     return Observed(
@@ -26,9 +28,9 @@ def observe(kube: Kube, settings: Settings, parent: Json) -> Observed:
         settings=settings,
         name=name,
         stateful_set=_read(read_stateful_set, live),
-        replicas=[_replica(kube, namespace, replica_name(name, ordinal)) for ordinal in range(count)],
+        replicas=[_replica(kube, namespace, replica_name(name, ordinal), started) for ordinal in range(count)],
         proxy_class=proxy_class["spec"] if proxy_class else None,
-        metrics_children=_metrics_children(kube, namespace, metrics_name(name)),
+        metrics_children=_metrics_children(kube, namespace, metrics_name(name)) if started else [],
         can_monitor=proxy_class is not None and can_monitor(kube, proxy_class),
     )
 
@@ -59,9 +61,9 @@ def _find_children(kube: Kube, namespace: str, kind: ProxyKind, owner: Owner) ->
     return name, live, max((ordinal + 1 for stem, ordinal in ordinals if stem == name), default=0)
 
 
-def _replica(kube: Kube, namespace: str, name: str) -> Replica:
+def _replica(kube: Kube, namespace: str, name: str, started: bool) -> Replica:
     # The pod is read first, so that all which a ready pod has written is in the Secret.
-    pod = _read(read_pod, kube.get("Pod", namespace, name))
+    pod = _read(read_pod, kube.get("Pod", namespace, name)) if started else None
     return Replica(pod=pod, state=_read(read_state, kube.get("Secret", namespace, name)))
 
 

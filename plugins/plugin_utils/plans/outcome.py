@@ -9,6 +9,7 @@ from .changes import Change, create, patch_unchanged
 from .names import Json
 
 type Result = Literal["done", "waiting", "stalled", "failed", "gone"]
+type Cause = Literal["conflict", "invalid", "unavailable"]
 
 _READY = "Ready"
 _SHORTEST_RETRY, _LONGEST_RETRY = 1.0, 60.0
@@ -19,6 +20,14 @@ class Outcome(TypedDict):
     result: Result
     message: str
     retry_in: float | None
+
+
+class Failure(TypedDict):
+    """Why a call failed. The message holds no secret, and nothing that differs from one attempt to the next."""
+
+    cause: Cause
+    message: str
+    retry_after: float
 
 
 class Report(TypedDict):

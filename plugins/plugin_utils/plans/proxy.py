@@ -38,6 +38,7 @@ class Plan(TypedDict):
     keys_wanted: list[KeyRequest]
     config: list[Change]
     workload: Workload | None
+    is_new: bool
     devices_to_delete: list[Device]
     removals: list[Change]
     verdict: Verdict
@@ -63,7 +64,9 @@ def proxy_plan(parent: Json, seen: Observed, new_keys: Mapping[str, str] | None 
 
 def _do_nothing(outcome: Outcome) -> Plan:
     verdict = Verdict(outcome=outcome, status={}, paused=False)
-    return Plan(keys_wanted=[], config=[], workload=None, devices_to_delete=[], removals=[], verdict=verdict)
+    return Plan(
+        keys_wanted=[], config=[], workload=None, is_new=False, devices_to_delete=[], removals=[], verdict=verdict
+    )
 
 
 def _keep_up(kind: ProxyKind, parent: Json, seen: Observed, new_keys: Mapping[str, str]) -> Plan:
@@ -94,6 +97,7 @@ def _keep_up(kind: ProxyKind, parent: Json, seen: Observed, new_keys: Mapping[st
     ]
     plan["config"] = [write for replica in replicas for write in replica.config_writes()]
     plan["workload"] = values
+    plan["is_new"] = not seen["stateful_set"] and not any(replica["state"] for replica in seen["replicas"])
     plan["removals"] += [restart for replica in replicas for restart in replica.restarts()]
     plan["removals"] += _metrics_removals(seen, values)
     return plan

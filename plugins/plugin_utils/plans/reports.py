@@ -1,25 +1,13 @@
 """What each kind reports at the end of a run."""
 
-from typing import Literal, TypedDict
-
 from . import proxyclass
 from .kinds import PROXY_KINDS
 from .names import Json, is_deleting
-from .outcome import Outcome, Report, Wording, collided, erase, failed, report, silent, stalled, waiting
+from .outcome import Failure, Outcome, Report, Wording, collided, erase, failed, report, silent, stalled, waiting
 from .proxy import Verdict
-
-type Cause = Literal["conflict", "invalid", "unavailable"]
 
 # What the API server refuses can also change without us, when an admission policy does.
 _REFUSAL_RETRY = 300.0
-
-
-class Failure(TypedDict):
-    """Why a call failed. The message holds no secret, and nothing that differs from one attempt to the next."""
-
-    cause: Cause
-    message: str
-    retry_after: float
 
 
 def proxy_report(parent: Json, verdict: Verdict, respecified: list[str], now: float) -> Report:

@@ -26,9 +26,10 @@
 
     - name: Apply the workload
       meshwright.core.apply:
-        manifests: "{{ lookup('ansible.builtin.template', 'workload.yaml.j2') | from_yaml_all }}"
-      vars:
-        proxy_workload: "{{ proxy_plan.workload }}"
+        manifests: >-
+          {{ lookup('ansible.builtin.template', 'workload.yaml.j2',
+                    template_vars={'proxy_workload': proxy_plan.workload}) | from_yaml_all }}
+        expect_new: "{{ proxy_plan.is_new }}"
       when: proxy_plan.workload is not none
       register: proxy_applied
 
