@@ -6,11 +6,14 @@ is shorter than PIPE_BUF, so the messages of many writers never interleave.
 
 import asyncio
 import contextlib
+import ctypes
 import os
 import signal
 from pathlib import Path
 
 _RESEND_SECONDS = 0.1
+_PIDFD_SEND_SIGNAL, _PIDFD_OPEN = 424, 434
+_libc = ctypes.CDLL(None, use_errno=True)
 
 
 class Inbox:
@@ -51,7 +54,7 @@ class Front:
 
     def __init__(self, pid: int) -> None:
         self._loop = asyncio.get_running_loop()
-        self._pidfd = os.pidfd_open(pid)
+        self._pidfd = _syscall(_PIDFD_OPEN, pid, 0)
         self.exited: asyncio.Future[None] = self._loop.create_future()
         self._loop.add_reader(self._pidfd, self._on_exit)
 
@@ -64,6 +67,14 @@ class Front:
         if self.exited.done():
             return
         with contextlib.suppress(ProcessLookupError):
-            signal.pidfd_send_signal(self._pidfd, signal.SIGUSR1)
+            _syscall(_PIDFD_SEND_SIGNAL, self._pidfd, signal.SIGUSR1, None, 0)
         # A shell overlooks a signal that lands just before its `read` blocks.
         self._loop.call_later(_RESEND_SECONDS, self.release)
+
+
+def _syscall(number: int, *arguments: int | None) -> int:
+    """Python's own pidfd functions are left out of builds made for an old libc, such as conda-forge's."""
+    result: int = _libc.syscall(number, *arguments)
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result
