@@ -52,12 +52,10 @@ def _section(kind: Kind) -> Iterator[str]:
         ["Field", "Type", "Description", "Limits"],
         ([f"`{path}`", _type_name(field), field["description"], "; ".join(_limits(field))] for path, field in fields),
     )
-    yield f"### {kind.name} rules"
-    yield "The API server refuses an object that breaks a rule between fields, with one of these messages."
-    yield table(
-        ["At", "Message"],
-        ([f"`{path}`", rule["message"]] for path, field in fields for rule in _element(field).get(RULES, [])),
-    )
+    if rules := [[f"`{path}`", rule["message"]] for path, field in fields for rule in _element(field).get(RULES, [])]:
+        yield f"### {kind.name} rules"
+        yield "The API server refuses an object that breaks a rule between fields, with one of these messages."
+        yield table(["At", "Message"], rules)
 
 
 def _fields(schema: Json, prefix: str = "") -> Iterator[tuple[str, Json]]:

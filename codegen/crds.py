@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from plugins.plugin_utils.models.base import EMBEDDED_TYPE, Model
+from plugins.plugin_utils.models.base import EMBEDDED_TYPE, STORED_DEFAULT, Model
 
 from . import kubernetes_types
 from .formats import Json, notice, to_yaml
@@ -17,7 +17,7 @@ def model_schema(model: type[Model], embed: Callable[[str], Json]) -> Json:
     definitions = document.pop("$defs", {})
 
     def convert(source: Json) -> Json:
-        # Defaults stay out: the API server would write them into users' objects.
+        # Defaults stay out unless a field asks: the API server would write them into users' objects.
         node = {key: value for key, value in source.items() if key not in ("title", "default")}
         if "anyOf" in node:
             (present,) = (option for option in node.pop("anyOf") if option != {"type": "null"})
@@ -26,6 +26,8 @@ def model_schema(model: type[Model], embed: Callable[[str], Json]) -> Json:
             return convert(definitions[node.pop("$ref").rpartition("/")[2]] | node)
         if EMBEDDED_TYPE in node:
             return embed(node.pop(EMBEDDED_TYPE)) | node
+        if STORED_DEFAULT in node:
+            node["default"] = node.pop(STORED_DEFAULT)
         if "properties" in node:
             node["properties"] = {name: convert(child) for name, child in node["properties"].items()}
         return node | {key: convert(node[key]) for key in ("items", "additionalProperties") if key in node}

@@ -4,7 +4,11 @@ from dataclasses import dataclass
 
 from plugins.plugin_utils.models.base import Model, Status
 from plugins.plugin_utils.models.connector import ConnectorSpec, ConnectorStatus
+from plugins.plugin_utils.models.dnsconfig import DNSConfigSpec, DNSConfigStatus
+from plugins.plugin_utils.models.peerrelay import PeerRelaySpec, PeerRelayStatus
 from plugins.plugin_utils.models.proxyclass import ProxyClassSpec, ProxyClassStatus
+from plugins.plugin_utils.models.recorder import RecorderSpec, RecorderStatus
+from plugins.plugin_utils.models.tailnet import TailnetSpec, TailnetStatus
 
 
 @dataclass(frozen=True)
@@ -26,15 +30,18 @@ class Kind:
     example: str
     own_columns: tuple[Column, ...] = ()
     short_names: tuple[str, ...] = ()
+    condition: str | None = None
+    """The condition whose reason is the Status column, if it is not `<name>Ready`."""
     group: str = "tailscale.com"
     version: str = "v1alpha1"
     scope: str = "Cluster"
 
     @property
     def columns(self) -> tuple[Column, ...]:
+        condition = self.condition or f"{self.name}Ready"
         return (
             *self.own_columns,
-            Column("Status", f'.status.conditions[?(@.type == "{self.name}Ready")].reason'),
+            Column("Status", f'.status.conditions[?(@.type == "{condition}")].reason'),
             Column("Ready", '.status.conditions[?(@.type == "Ready")].status'),
             Column("Age", ".metadata.creationTimestamp", "date"),
         )
@@ -59,10 +66,53 @@ KINDS = (
     Kind(
         name="ProxyClass",
         plural="proxyclasses",
-        description="A ProxyClass holds settings that many proxies share. A Connector names one in `spec.proxyClass`, "
-        "a Service in the label or annotation `tailscale.com/proxy-class`.",
+        description="A ProxyClass holds settings that many proxies share. A Connector or PeerRelay names one in "
+        "`spec.proxyClass`, a Service or Ingress in the label or annotation `tailscale.com/proxy-class`.",
         spec=ProxyClassSpec,
         status=ProxyClassStatus,
         example="{metrics: {enable: true}, statefulSet: {pod: {nodeSelector: {pool: edge}}}}",
+    ),
+    Kind(
+        name="DNSConfig",
+        plural="dnsconfigs",
+        short_names=("dc",),
+        description="A DNSConfig runs a name server that gives pods the `ts.net` names of egress targets, and of "
+        "Ingresses that forward cluster traffic. A cluster needs one; of several, the oldest counts.",
+        spec=DNSConfigSpec,
+        status=DNSConfigStatus,
+        condition="NameserverReady",
+        own_columns=(Column("NameserverIP", ".status.nameserver.ip"),),
+        example="{nameserver: {replicas: 2}, coreDNS: {manage: true}}",
+    ),
+    Kind(
+        name="Recorder",
+        plural="recorders",
+        short_names=("rec",),
+        description="A Recorder runs tailnet devices that store recordings of sessions. Headscale has no recorders.",
+        spec=RecorderSpec,
+        status=RecorderStatus,
+        own_columns=(Column("URL", '.status.devices[?(@.url != "")].url'),),
+        example="{enableUI: true, storage: {s3: {endpoint: s3.eu-west-1.amazonaws.com, bucket: recordings}}}",
+    ),
+    Kind(
+        name="Tailnet",
+        plural="tailnets",
+        short_names=("tn",),
+        description="A Tailnet gives the operator a further tailnet, which a Connector, Recorder or PeerRelay joins by "
+        "naming it in `spec.tailnet`. Its deletion waits until none of them does.",
+        spec=TailnetSpec,
+        status=TailnetStatus,
+        example="{credentials: {secretName: staging-oauth}}",
+    ),
+    Kind(
+        name="PeerRelay",
+        plural="peerrelays",
+        short_names=("pr",),
+        description="A PeerRelay runs tailnet devices, each behind a UDP load balancer of its own, that carry traffic "
+        "between peers with no direct path.",
+        spec=PeerRelaySpec,
+        status=PeerRelayStatus,
+        own_columns=(Column("Endpoints", ".status.endpoints[*].address"),),
+        example="{replicas: 2, hostnamePrefix: relay}",
     ),
 )

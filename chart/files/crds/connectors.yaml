@@ -99,7 +99,7 @@ spec:
                   type: string
                   description: Names the replicas `<prefix>-<i>` on the tailnet, counting from 0.
                 replicas:
-                  description: How many devices to run, each in its own pod. 1 unless set.
+                  description: How many devices to run, each in its own pod, up to 100. 1 unless set.
                   format: int32
                   minimum: 0
                   type: integer
@@ -112,11 +112,10 @@ spec:
                   type: array
                 proxyClass:
                   type: string
-                  description: The ProxyClass that shapes the pods. The Connector waits until it is ready.
+                  description: The ProxyClass that shapes the pods. They wait until it is ready.
                 tailnet:
                   type: string
-                  description: 'The tailnet to join; fixed at creation. Leave it out: this release serves only the default
-                    tailnet, and reports a false condition for any other.'
+                  description: The Tailnet that the devices join, in place of the operator's own. Fixed at creation.
               type: object
               x-kubernetes-validations:
                 - message: 'this Connector would do nothing: add subnetRouter or appConnector, or set exitNode to true'

@@ -34,8 +34,8 @@ spec:
       schema:
         openAPIV3Schema:
           type: object
-          description: A ProxyClass holds settings that many proxies share. A Connector names one in `spec.proxyClass`, a
-            Service in the label or annotation `tailscale.com/proxy-class`.
+          description: A ProxyClass holds settings that many proxies share. A Connector or PeerRelay names one in `spec.proxyClass`,
+            a Service or Ingress in the label or annotation `tailscale.com/proxy-class`.
           required:
             - spec
           properties:
@@ -65,370 +65,6 @@ spec:
                       type: object
                     pod:
                       properties:
-                        labels:
-                          additionalProperties:
-                            maxLength: 63
-                            pattern: ^(([a-zA-Z0-9][-._a-zA-Z0-9]*)?[a-zA-Z0-9])?$
-                            type: string
-                          description: More labels for the pods. They cannot override the operator's own.
-                          type: object
-                        annotations:
-                          additionalProperties:
-                            type: string
-                          description: More annotations for the pods.
-                          type: object
-                        tailscaleContainer:
-                          properties:
-                            image:
-                              type: string
-                              description: The image to run, in place of the chart's `proxyConfig.image`.
-                            imagePullPolicy:
-                              enum:
-                                - Always
-                                - Never
-                                - IfNotPresent
-                              type: string
-                              description: When the node pulls the image.
-                            env:
-                              description: More environment variables. They come after the operator's, and win on a shared
-                                name.
-                              items:
-                                properties:
-                                  name:
-                                    description: The variable's name.
-                                    pattern: ^[-._a-zA-Z][-._a-zA-Z0-9]*$
-                                    type: string
-                                  value:
-                                    description: Its value. Kubernetes replaces `$(NAME)` with an earlier variable; `$$` gives
-                                      `$`.
-                                    type: string
-                                required:
-                                  - name
-                                type: object
-                              type: array
-                            resources:
-                              type: object
-                              properties:
-                                claims:
-                                  type: array
-                                  items:
-                                    type: object
-                                    properties:
-                                      name:
-                                        type: string
-                                      request:
-                                        type: string
-                                    required:
-                                      - name
-                                limits:
-                                  type: object
-                                  additionalProperties:
-                                    anyOf:
-                                      - type: integer
-                                      - type: string
-                                    x-kubernetes-int-or-string: true
-                                    pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
-                                requests:
-                                  type: object
-                                  additionalProperties:
-                                    anyOf:
-                                      - type: integer
-                                      - type: string
-                                    x-kubernetes-int-or-string: true
-                                    pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
-                              description: The container's requests and limits.
-                            securityContext:
-                              type: object
-                              properties:
-                                allowPrivilegeEscalation:
-                                  type: boolean
-                                appArmorProfile:
-                                  type: object
-                                  properties:
-                                    type:
-                                      type: string
-                                    localhostProfile:
-                                      type: string
-                                  required:
-                                    - type
-                                capabilities:
-                                  type: object
-                                  properties:
-                                    add:
-                                      type: array
-                                      items:
-                                        type: string
-                                    drop:
-                                      type: array
-                                      items:
-                                        type: string
-                                privileged:
-                                  type: boolean
-                                procMount:
-                                  type: string
-                                readOnlyRootFilesystem:
-                                  type: boolean
-                                runAsGroup:
-                                  type: integer
-                                runAsNonRoot:
-                                  type: boolean
-                                runAsUser:
-                                  type: integer
-                                seLinuxOptions:
-                                  type: object
-                                  properties:
-                                    level:
-                                      type: string
-                                    role:
-                                      type: string
-                                    type:
-                                      type: string
-                                    user:
-                                      type: string
-                                seccompProfile:
-                                  type: object
-                                  properties:
-                                    type:
-                                      type: string
-                                    localhostProfile:
-                                      type: string
-                                  required:
-                                    - type
-                                windowsOptions:
-                                  type: object
-                                  properties:
-                                    gmsaCredentialSpec:
-                                      type: string
-                                    gmsaCredentialSpecName:
-                                      type: string
-                                    hostProcess:
-                                      type: boolean
-                                    runAsUserName:
-                                      type: string
-                              description: Replaces the operator's security context for this container, whole.
-                            debug:
-                              properties:
-                                enable:
-                                  type: boolean
-                                  description: Serves `/debug/metrics` and `/debug/pprof/` on port 9001 of the pod. Follows
-                                    `metrics.enable` unless set.
-                              type: object
-                              description: tailscaled's debug endpoints. They exist in `tailscaleContainer` only.
-                          type: object
-                          description: The container that runs tailscaled.
-                        tailscaleInitContainer:
-                          properties:
-                            image:
-                              type: string
-                              description: The image to run, in place of the chart's `proxyConfig.image`.
-                            imagePullPolicy:
-                              enum:
-                                - Always
-                                - Never
-                                - IfNotPresent
-                              type: string
-                              description: When the node pulls the image.
-                            env:
-                              description: More environment variables. They come after the operator's, and win on a shared
-                                name.
-                              items:
-                                properties:
-                                  name:
-                                    description: The variable's name.
-                                    pattern: ^[-._a-zA-Z][-._a-zA-Z0-9]*$
-                                    type: string
-                                  value:
-                                    description: Its value. Kubernetes replaces `$(NAME)` with an earlier variable; `$$` gives
-                                      `$`.
-                                    type: string
-                                required:
-                                  - name
-                                type: object
-                              type: array
-                            resources:
-                              type: object
-                              properties:
-                                claims:
-                                  type: array
-                                  items:
-                                    type: object
-                                    properties:
-                                      name:
-                                        type: string
-                                      request:
-                                        type: string
-                                    required:
-                                      - name
-                                limits:
-                                  type: object
-                                  additionalProperties:
-                                    anyOf:
-                                      - type: integer
-                                      - type: string
-                                    x-kubernetes-int-or-string: true
-                                    pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
-                                requests:
-                                  type: object
-                                  additionalProperties:
-                                    anyOf:
-                                      - type: integer
-                                      - type: string
-                                    x-kubernetes-int-or-string: true
-                                    pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
-                              description: The container's requests and limits.
-                            securityContext:
-                              type: object
-                              properties:
-                                allowPrivilegeEscalation:
-                                  type: boolean
-                                appArmorProfile:
-                                  type: object
-                                  properties:
-                                    type:
-                                      type: string
-                                    localhostProfile:
-                                      type: string
-                                  required:
-                                    - type
-                                capabilities:
-                                  type: object
-                                  properties:
-                                    add:
-                                      type: array
-                                      items:
-                                        type: string
-                                    drop:
-                                      type: array
-                                      items:
-                                        type: string
-                                privileged:
-                                  type: boolean
-                                procMount:
-                                  type: string
-                                readOnlyRootFilesystem:
-                                  type: boolean
-                                runAsGroup:
-                                  type: integer
-                                runAsNonRoot:
-                                  type: boolean
-                                runAsUser:
-                                  type: integer
-                                seLinuxOptions:
-                                  type: object
-                                  properties:
-                                    level:
-                                      type: string
-                                    role:
-                                      type: string
-                                    type:
-                                      type: string
-                                    user:
-                                      type: string
-                                seccompProfile:
-                                  type: object
-                                  properties:
-                                    type:
-                                      type: string
-                                    localhostProfile:
-                                      type: string
-                                  required:
-                                    - type
-                                windowsOptions:
-                                  type: object
-                                  properties:
-                                    gmsaCredentialSpec:
-                                      type: string
-                                    gmsaCredentialSpecName:
-                                      type: string
-                                    hostProcess:
-                                      type: boolean
-                                    runAsUserName:
-                                      type: string
-                              description: Replaces the operator's security context for this container, whole.
-                            debug:
-                              properties:
-                                enable:
-                                  type: boolean
-                                  description: Serves `/debug/metrics` and `/debug/pprof/` on port 9001 of the pod. Follows
-                                    `metrics.enable` unless set.
-                              type: object
-                              description: tailscaled's debug endpoints. They exist in `tailscaleContainer` only.
-                          type: object
-                          description: The init container that turns on IP forwarding.
-                        securityContext:
-                          type: object
-                          properties:
-                            appArmorProfile:
-                              type: object
-                              properties:
-                                type:
-                                  type: string
-                                localhostProfile:
-                                  type: string
-                              required:
-                                - type
-                            fsGroup:
-                              type: integer
-                            fsGroupChangePolicy:
-                              type: string
-                            runAsGroup:
-                              type: integer
-                            runAsNonRoot:
-                              type: boolean
-                            runAsUser:
-                              type: integer
-                            seLinuxChangePolicy:
-                              type: string
-                            seLinuxOptions:
-                              type: object
-                              properties:
-                                level:
-                                  type: string
-                                role:
-                                  type: string
-                                type:
-                                  type: string
-                                user:
-                                  type: string
-                            seccompProfile:
-                              type: object
-                              properties:
-                                type:
-                                  type: string
-                                localhostProfile:
-                                  type: string
-                              required:
-                                - type
-                            supplementalGroups:
-                              type: array
-                              items:
-                                type: integer
-                            supplementalGroupsPolicy:
-                              type: string
-                            sysctls:
-                              type: array
-                              items:
-                                type: object
-                                properties:
-                                  name:
-                                    type: string
-                                  value:
-                                    type: string
-                                required:
-                                  - name
-                                  - value
-                            windowsOptions:
-                              type: object
-                              properties:
-                                gmsaCredentialSpec:
-                                  type: string
-                                gmsaCredentialSpecName:
-                                  type: string
-                                hostProcess:
-                                  type: boolean
-                                runAsUserName:
-                                  type: string
-                          description: Security settings for the pod as a whole.
                         imagePullSecrets:
                           description: Secrets in the operator's namespace that hold registry credentials.
                           items:
@@ -437,9 +73,6 @@ spec:
                               name:
                                 type: string
                           type: array
-                        nodeName:
-                          type: string
-                          description: Pins the pods to this node, bypassing the scheduler.
                         nodeSelector:
                           additionalProperties:
                             type: string
@@ -845,6 +478,373 @@ spec:
                               value:
                                 type: string
                           type: array
+                        labels:
+                          additionalProperties:
+                            maxLength: 63
+                            pattern: ^(([a-zA-Z0-9][-._a-zA-Z0-9]*)?[a-zA-Z0-9])?$
+                            type: string
+                          description: More labels for the pods. They cannot override the operator's own.
+                          type: object
+                        annotations:
+                          additionalProperties:
+                            type: string
+                          description: More annotations for the pods.
+                          type: object
+                        securityContext:
+                          type: object
+                          properties:
+                            appArmorProfile:
+                              type: object
+                              properties:
+                                type:
+                                  type: string
+                                localhostProfile:
+                                  type: string
+                              required:
+                                - type
+                            fsGroup:
+                              type: integer
+                            fsGroupChangePolicy:
+                              type: string
+                            runAsGroup:
+                              type: integer
+                            runAsNonRoot:
+                              type: boolean
+                            runAsUser:
+                              type: integer
+                            seLinuxChangePolicy:
+                              type: string
+                            seLinuxOptions:
+                              type: object
+                              properties:
+                                level:
+                                  type: string
+                                role:
+                                  type: string
+                                type:
+                                  type: string
+                                user:
+                                  type: string
+                            seccompProfile:
+                              type: object
+                              properties:
+                                type:
+                                  type: string
+                                localhostProfile:
+                                  type: string
+                              required:
+                                - type
+                            supplementalGroups:
+                              type: array
+                              items:
+                                type: integer
+                            supplementalGroupsPolicy:
+                              type: string
+                            sysctls:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                  value:
+                                    type: string
+                                required:
+                                  - name
+                                  - value
+                            windowsOptions:
+                              type: object
+                              properties:
+                                gmsaCredentialSpec:
+                                  type: string
+                                gmsaCredentialSpecName:
+                                  type: string
+                                hostProcess:
+                                  type: boolean
+                                runAsUserName:
+                                  type: string
+                          description: Security settings for the pod as a whole.
+                        tailscaleContainer:
+                          properties:
+                            image:
+                              type: string
+                              description: The image to run, in place of the chart's `proxyConfig.image`.
+                            imagePullPolicy:
+                              enum:
+                                - Always
+                                - Never
+                                - IfNotPresent
+                              type: string
+                              description: When the node pulls the image.
+                            env:
+                              description: More environment variables. They come after the operator's, and win on a shared
+                                name.
+                              items:
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    pattern: ^[-._a-zA-Z][-._a-zA-Z0-9]*$
+                                    type: string
+                                  value:
+                                    description: Its value. Kubernetes replaces `$(NAME)` with an earlier variable; `$$` gives
+                                      `$`.
+                                    type: string
+                                required:
+                                  - name
+                                type: object
+                              type: array
+                            resources:
+                              type: object
+                              properties:
+                                claims:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      request:
+                                        type: string
+                                    required:
+                                      - name
+                                limits:
+                                  type: object
+                                  additionalProperties:
+                                    anyOf:
+                                      - type: integer
+                                      - type: string
+                                    x-kubernetes-int-or-string: true
+                                    pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                requests:
+                                  type: object
+                                  additionalProperties:
+                                    anyOf:
+                                      - type: integer
+                                      - type: string
+                                    x-kubernetes-int-or-string: true
+                                    pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                              description: The container's requests and limits.
+                            securityContext:
+                              type: object
+                              properties:
+                                allowPrivilegeEscalation:
+                                  type: boolean
+                                appArmorProfile:
+                                  type: object
+                                  properties:
+                                    type:
+                                      type: string
+                                    localhostProfile:
+                                      type: string
+                                  required:
+                                    - type
+                                capabilities:
+                                  type: object
+                                  properties:
+                                    add:
+                                      type: array
+                                      items:
+                                        type: string
+                                    drop:
+                                      type: array
+                                      items:
+                                        type: string
+                                privileged:
+                                  type: boolean
+                                procMount:
+                                  type: string
+                                readOnlyRootFilesystem:
+                                  type: boolean
+                                runAsGroup:
+                                  type: integer
+                                runAsNonRoot:
+                                  type: boolean
+                                runAsUser:
+                                  type: integer
+                                seLinuxOptions:
+                                  type: object
+                                  properties:
+                                    level:
+                                      type: string
+                                    role:
+                                      type: string
+                                    type:
+                                      type: string
+                                    user:
+                                      type: string
+                                seccompProfile:
+                                  type: object
+                                  properties:
+                                    type:
+                                      type: string
+                                    localhostProfile:
+                                      type: string
+                                  required:
+                                    - type
+                                windowsOptions:
+                                  type: object
+                                  properties:
+                                    gmsaCredentialSpec:
+                                      type: string
+                                    gmsaCredentialSpecName:
+                                      type: string
+                                    hostProcess:
+                                      type: boolean
+                                    runAsUserName:
+                                      type: string
+                              description: Replaces the operator's security context for this container, whole.
+                            debug:
+                              properties:
+                                enable:
+                                  type: boolean
+                                  description: Serves `/debug/metrics` and `/debug/pprof/` on port 9001 of the pod. Follows
+                                    `metrics.enable` unless set.
+                              type: object
+                              description: tailscaled's debug endpoints. They exist in `tailscaleContainer` only.
+                          type: object
+                          description: The container that runs tailscaled.
+                        tailscaleInitContainer:
+                          properties:
+                            image:
+                              type: string
+                              description: The image to run, in place of the chart's `proxyConfig.image`.
+                            imagePullPolicy:
+                              enum:
+                                - Always
+                                - Never
+                                - IfNotPresent
+                              type: string
+                              description: When the node pulls the image.
+                            env:
+                              description: More environment variables. They come after the operator's, and win on a shared
+                                name.
+                              items:
+                                properties:
+                                  name:
+                                    description: The variable's name.
+                                    pattern: ^[-._a-zA-Z][-._a-zA-Z0-9]*$
+                                    type: string
+                                  value:
+                                    description: Its value. Kubernetes replaces `$(NAME)` with an earlier variable; `$$` gives
+                                      `$`.
+                                    type: string
+                                required:
+                                  - name
+                                type: object
+                              type: array
+                            resources:
+                              type: object
+                              properties:
+                                claims:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      request:
+                                        type: string
+                                    required:
+                                      - name
+                                limits:
+                                  type: object
+                                  additionalProperties:
+                                    anyOf:
+                                      - type: integer
+                                      - type: string
+                                    x-kubernetes-int-or-string: true
+                                    pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                requests:
+                                  type: object
+                                  additionalProperties:
+                                    anyOf:
+                                      - type: integer
+                                      - type: string
+                                    x-kubernetes-int-or-string: true
+                                    pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                              description: The container's requests and limits.
+                            securityContext:
+                              type: object
+                              properties:
+                                allowPrivilegeEscalation:
+                                  type: boolean
+                                appArmorProfile:
+                                  type: object
+                                  properties:
+                                    type:
+                                      type: string
+                                    localhostProfile:
+                                      type: string
+                                  required:
+                                    - type
+                                capabilities:
+                                  type: object
+                                  properties:
+                                    add:
+                                      type: array
+                                      items:
+                                        type: string
+                                    drop:
+                                      type: array
+                                      items:
+                                        type: string
+                                privileged:
+                                  type: boolean
+                                procMount:
+                                  type: string
+                                readOnlyRootFilesystem:
+                                  type: boolean
+                                runAsGroup:
+                                  type: integer
+                                runAsNonRoot:
+                                  type: boolean
+                                runAsUser:
+                                  type: integer
+                                seLinuxOptions:
+                                  type: object
+                                  properties:
+                                    level:
+                                      type: string
+                                    role:
+                                      type: string
+                                    type:
+                                      type: string
+                                    user:
+                                      type: string
+                                seccompProfile:
+                                  type: object
+                                  properties:
+                                    type:
+                                      type: string
+                                    localhostProfile:
+                                      type: string
+                                  required:
+                                    - type
+                                windowsOptions:
+                                  type: object
+                                  properties:
+                                    gmsaCredentialSpec:
+                                      type: string
+                                    gmsaCredentialSpecName:
+                                      type: string
+                                    hostProcess:
+                                      type: boolean
+                                    runAsUserName:
+                                      type: string
+                              description: Replaces the operator's security context for this container, whole.
+                            debug:
+                              properties:
+                                enable:
+                                  type: boolean
+                                  description: Serves `/debug/metrics` and `/debug/pprof/` on port 9001 of the pod. Follows
+                                    `metrics.enable` unless set.
+                              type: object
+                              description: tailscaled's debug endpoints. They exist in `tailscaleContainer` only.
+                          type: object
+                          description: The init container that turns on IP forwarding.
+                        nodeName:
+                          type: string
+                          description: Pins the pods to this node, bypassing the scheduler.
                         topologySpreadConstraints:
                           description: How the pods spread over nodes or zones.
                           items:
@@ -959,7 +959,8 @@ spec:
                     - message: 'a ServiceMonitor needs metrics to scrape: set metrics.enable to true, or serviceMonitor.enable
                         to false'
                       rule: self.enable || !(has(self.serviceMonitor) && self.serviceMonitor.enable)
-                  description: Prometheus metrics from the proxies.
+                  description: Prometheus metrics from the proxies. Egress proxies, and Ingress proxies that forward cluster
+                    traffic, serve none.
                 tailscale:
                   properties:
                     acceptRoutes:
@@ -1015,11 +1016,10 @@ spec:
                   required:
                     - nodePort
                   type: object
-                  description: Fixed addresses at which peers reach a proxy directly. Has no effect on Service and Connector
-                    proxies.
+                  description: Fixed addresses at which peers reach a proxy directly. Accepted, but no proxy uses it.
                 useLetsEncryptStagingEnvironment:
-                  description: Takes HTTPS certificates from Let's Encrypt's staging service. Has no effect on Service and
-                    Connector proxies.
+                  description: Has Ingress proxies take their certificates from Let's Encrypt's staging service, whose rate
+                    limits are higher and which browsers do not trust.
                   type: boolean
               type: object
               x-kubernetes-validations:

@@ -8,6 +8,7 @@ from pydantic.config import JsonDict
 
 EMBEDDED_TYPE = "x-embedded-type"
 RULES = "x-kubernetes-validations"
+STORED_DEFAULT = "x-stored-default"
 
 KubernetesObject = dict[str, Any]
 

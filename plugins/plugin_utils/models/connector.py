@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import Field
 
 from .base import Model, Status, rule, rules
+from .devices import HostnamePrefix, ProxyClassName, Replicas, Tags, TailnetIPs, TailnetName, immutable_tailnet
 
 Route = Annotated[str, Field(json_schema_extra={"format": "cidr"})]
-Tag = Annotated[str, Field(pattern=r"^tag:[a-zA-Z][a-zA-Z0-9-]*$")]
 
 _ROUTES_TRAFFIC = "(has(self.subnetRouter) || (has(self.exitNode) && self.exitNode))"
 
@@ -46,11 +46,7 @@ class ConnectorSpec(Model):
             "!(has(self.hostname) && has(self.hostnamePrefix))",
             "hostname and hostnamePrefix are both set: remove one of them",
         ),
-        # On the spec, because a rule on the field itself is skipped when the field is added or removed.
-        rule(
-            "(has(self.tailnet) ? self.tailnet : '') == (has(oldSelf.tailnet) ? oldSelf.tailnet : '')",
-            "tailnet is immutable: delete this Connector and create it again in the other tailnet",
-        ),
+        immutable_tailnet("Connector"),
     )
 
     subnet_router: SubnetRouter | None = Field(
@@ -70,35 +66,18 @@ class ConnectorSpec(Model):
         description="The tailnet name of a single replica. Without this or `hostnamePrefix`, the first replica is "
         "`<name>-connector` and further ones are `<name>-connector-<i>`.",
     )
-    hostname_prefix: str | None = Field(
-        default=None,
-        pattern=r"^[a-z0-9][a-z0-9-]{0,61}$",
-        description="Names the replicas `<prefix>-<i>` on the tailnet, counting from 0.",
+    hostname_prefix: HostnamePrefix | None = Field(
+        default=None, description="Names the replicas `<prefix>-<i>` on the tailnet, counting from 0."
     )
-    replicas: int = Field(
-        default=1,
-        ge=0,
-        description="How many devices to run, each in its own pod. 1 unless set.",
-        json_schema_extra={"format": "int32"},
-    )
-    tags: list[Tag] = Field(
-        default=[],
-        description="Tags for the devices, in place of the chart's `proxyConfig.defaultTags`. They apply when a "
-        "device is created, so an edit does not retag existing devices.",
-    )
-    proxy_class: str | None = Field(
-        default=None, description="The ProxyClass that shapes the pods. The Connector waits until it is ready."
-    )
-    tailnet: str | None = Field(
-        default=None,
-        description="The tailnet to join; fixed at creation. Leave it out: this release serves only the default "
-        "tailnet, and reports a false condition for any other.",
-    )
+    replicas: Replicas = 1
+    tags: Tags = Field(default=[])
+    proxy_class: ProxyClassName = None
+    tailnet: TailnetName = None
 
 
 class ConnectorDevice(Model):
     hostname: str | None = Field(default=None, description="The device's full name on the tailnet.")
-    tailnet_ips: list[str] = Field(default=[], alias="tailnetIPs", description="The device's tailnet addresses.")
+    tailnet_ips: TailnetIPs = Field(default=[])
 
 
 class ConnectorStatus(Status):
@@ -106,5 +85,5 @@ class ConnectorStatus(Status):
     is_exit_node: bool = Field(default=False, description="Whether the devices offer to be exit nodes.")
     is_app_connector: bool = Field(default=False, description="Whether the devices are app connectors.")
     hostname: str | None = Field(default=None, description="The first device's full name on the tailnet.")
-    tailnet_ips: list[str] = Field(default=[], alias="tailnetIPs", description="The first device's tailnet addresses.")
+    tailnet_ips: TailnetIPs = Field(default=[], description="The first device's tailnet addresses.")
     devices: list[ConnectorDevice] = Field(default=[], description="The replicas that have joined the tailnet.")

@@ -83,20 +83,23 @@ class ProxyClassSpec(Model):
     )
 
     stateful_set: StatefulSet | None = Field(default=None, description="Settings for each proxy's StatefulSet.")
-    metrics: Metrics | None = Field(default=None, description="Prometheus metrics from the proxies.")
+    metrics: Metrics | None = Field(
+        default=None,
+        description="Prometheus metrics from the proxies. Egress proxies, and Ingress proxies that forward cluster "
+        "traffic, serve none.",
+    )
     tailscale: TailscaleConfig | None = Field(default=None, description="How the proxies behave on the tailnet.")
     tailscaled_config: TailscaledConfig | None = Field(
         default=None, description="Another spelling of `tailscale`. Where both are set they must agree."
     )
     static_endpoints: StaticEndpoints | None = Field(
         default=None,
-        description="Fixed addresses at which peers reach a proxy directly. "
-        "Has no effect on Service and Connector proxies.",
+        description="Fixed addresses at which peers reach a proxy directly. Accepted, but no proxy uses it.",
     )
     use_lets_encrypt_staging_environment: bool = Field(
         default=False,
-        description="Takes HTTPS certificates from Let's Encrypt's staging service. "
-        "Has no effect on Service and Connector proxies.",
+        description="Has Ingress proxies take their certificates from Let's Encrypt's staging service, "
+        "whose rate limits are higher and which browsers do not trust.",
     )
 
 

@@ -1,4 +1,4 @@
-"""The part of a ProxyClass that shapes a proxy's StatefulSet, pods and containers."""
+"""Settings for StatefulSets, pods and containers: a ProxyClass's, and the parts that other kinds share with it."""
 
 from typing import Annotated, Literal
 
@@ -24,7 +24,7 @@ class Debug(Model):
     )
 
 
-class Container(Model):
+class BaseContainer(Model):
     image: str | None = Field(
         default=None, description="The image to run, in place of the chart's `proxyConfig.image`."
     )
@@ -40,27 +40,18 @@ class Container(Model):
     security_context: Annotated[KubernetesObject, embedded("core_v1.SecurityContext")] | None = Field(
         default=None, description="Replaces the operator's security context for this container, whole."
     )
+
+
+class Container(BaseContainer):
     debug: Debug | None = Field(
         default=None, description="tailscaled's debug endpoints. They exist in `tailscaleContainer` only."
     )
 
 
-class Pod(Model):
-    labels: dict[str, LabelValue] = Field(
-        default={}, description="More labels for the pods. They cannot override the operator's own."
-    )
-    annotations: dict[str, str] = Field(default={}, description="More annotations for the pods.")
-    tailscale_container: Container | None = Field(default=None, description="The container that runs tailscaled.")
-    tailscale_init_container: Container | None = Field(
-        default=None, description="The init container that turns on IP forwarding."
-    )
-    security_context: Annotated[KubernetesObject, embedded("core_v1.PodSecurityContext")] | None = Field(
-        default=None, description="Security settings for the pod as a whole."
-    )
+class Scheduling(Model):
     image_pull_secrets: list[Annotated[KubernetesObject, embedded("core_v1.LocalObjectReference")]] = Field(
         default=[], description="Secrets in the operator's namespace that hold registry credentials."
     )
-    node_name: str | None = Field(default=None, description="Pins the pods to this node, bypassing the scheduler.")
     node_selector: dict[str, str] = Field(default={}, description="Labels that a node needs to run the pods.")
     affinity: Annotated[KubernetesObject, embedded("core_v1.Affinity")] | None = Field(
         default=None, description="Which nodes and neighbours the pods seek or avoid."
@@ -68,6 +59,24 @@ class Pod(Model):
     tolerations: list[Annotated[KubernetesObject, embedded("core_v1.Toleration")]] = Field(
         default=[], description="Node taints that the pods put up with."
     )
+
+
+class BasePod(Scheduling):
+    labels: dict[str, LabelValue] = Field(
+        default={}, description="More labels for the pods. They cannot override the operator's own."
+    )
+    annotations: dict[str, str] = Field(default={}, description="More annotations for the pods.")
+    security_context: Annotated[KubernetesObject, embedded("core_v1.PodSecurityContext")] | None = Field(
+        default=None, description="Security settings for the pod as a whole."
+    )
+
+
+class Pod(BasePod):
+    tailscale_container: Container | None = Field(default=None, description="The container that runs tailscaled.")
+    tailscale_init_container: Container | None = Field(
+        default=None, description="The init container that turns on IP forwarding."
+    )
+    node_name: str | None = Field(default=None, description="Pins the pods to this node, bypassing the scheduler.")
     topology_spread_constraints: list[Annotated[KubernetesObject, embedded("core_v1.TopologySpreadConstraint")]] = (
         Field(default=[], description="How the pods spread over nodes or zones.")
     )
@@ -81,9 +90,12 @@ class Pod(Model):
     )
 
 
-class StatefulSet(Model):
+class BaseStatefulSet(Model):
     labels: dict[str, LabelValue] = Field(
         default={}, description="More labels for the StatefulSet. They cannot override the operator's own."
     )
     annotations: dict[str, str] = Field(default={}, description="More annotations for the StatefulSet.")
+
+
+class StatefulSet(BaseStatefulSet):
     pod: Pod | None = Field(default=None, description="Settings for the proxy's pods.")
