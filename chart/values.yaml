@@ -94,12 +94,26 @@ proxyConfig:
     tag: v1.102.5
     # A digest such as `sha256:...`, which wins over the tag.
     digest: ''
-  # Tags for devices whose Service or Connector names none.
+  # Tags for devices whose Service, Ingress, Connector or PeerRelay names none.
   defaultTags: tag:k8s
   # How proxies program their packet filter.
   firewallMode: auto
-  # The ProxyClass for Services that name none. Connectors do not use it.
+  # The ProxyClass for Services and Ingresses that name none. Connectors and PeerRelays do not use it.
   defaultProxyClass: ''
+
+ingressClass:
+  # Creates the IngressClass, which is never the cluster's default. Turn it off to bring your own.
+  enabled: true
+  # The class of the Ingresses that the operator serves.
+  name: tailscale
+
+coreDNS:
+  # Lets the operator edit CoreDNS's ConfigMap, which it does once a DNSConfig sets `spec.coreDNS.manage`.
+  manage: false
+  # The namespace of that ConfigMap.
+  namespace: kube-system
+  # The ConfigMap whose entry `Corefile` configures CoreDNS.
+  configMap: coredns
 
 # Installs and upgrades the CRDs with the chart. An uninstall leaves them in place.
 installCRDs: true

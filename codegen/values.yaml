@@ -5,6 +5,7 @@ types:
   # YAML reads an all-digit tag or ID as a number. A fraction is refused, since 1.80 would become 1.8.
   text: {label: string, schema: {type: [string, integer]}}
   url: {label: URL, schema: {type: [string], pattern: '^\s*(https?://[^\s/]\S*)?\s*$'}}
+  name: {label: string, schema: {type: [string], pattern: '^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$'}}
   flag: {label: boolean, schema: {type: [boolean, string], pattern: '^([Tt]rue|TRUE|[Ff]alse|FALSE)$'}}
   count: {label: integer, schema: {type: [integer, string], minimum: 0, pattern: '^(0|[1-9][0-9]*)$'}}
   workers: {label: integer, schema: {type: [integer, string], minimum: 1, pattern: '^([1-9][0-9]*)?$'}}
@@ -168,7 +169,7 @@ values:
   operatorConfig.sharedACMEAccountKey:
     type: flag
     inert: true
-    description: No proxy issues certificates.
+    description: Each Ingress proxy keeps an ACME account of its own.
 
   proxyConfig.image.repository:
     type: string
@@ -189,7 +190,7 @@ values:
   proxyConfig.defaultTags:
     type: tags
     default: tag:k8s
-    description: Tags for devices whose Service or Connector names none.
+    description: Tags for devices whose Service, Ingress, Connector or PeerRelay names none.
   proxyConfig.firewallMode:
     choices: [auto, iptables, nftables]
     default: auto
@@ -197,16 +198,30 @@ values:
   proxyConfig.defaultProxyClass:
     type: string
     default: ""
-    description: The ProxyClass for Services that name none. Connectors do not use it.
+    description: The ProxyClass for Services and Ingresses that name none. Connectors and PeerRelays do not use it.
 
   ingressClass.enabled:
     type: flag
-    inert: true
-    description: Ingresses are not served, so the chart creates no IngressClass.
+    default: true
+    description: Creates the IngressClass, which is never the cluster's default. Turn it off to bring your own.
   ingressClass.name:
-    type: string
-    inert: true
-    description: Ingresses are not served.
+    type: name
+    default: tailscale
+    description: The class of the Ingresses that the operator serves.
+
+  coreDNS.manage:
+    type: flag
+    default: false
+    description: Lets the operator edit CoreDNS's ConfigMap, which it does once a DNSConfig sets `spec.coreDNS.manage`.
+  coreDNS.namespace:
+    type: name
+    default: kube-system
+    description: The namespace of that ConfigMap.
+  coreDNS.configMap:
+    type: name
+    default: coredns
+    description: The ConfigMap whose entry `Corefile` configures CoreDNS.
+
   apiServerProxyConfig.mode:
     choices: [true, false, "true", "false", noauth]
     inert: true

@@ -4,6 +4,8 @@
 {{- $settings := dict
   "OPERATOR_LOGGING" $values.operatorConfig.logging
   "OPERATOR_LOGIN_SERVER" (trim $values.loginServer)
+  "OPERATOR_INGRESS_CLASS_NAME" $values.ingressClass.name
+  "OPERATOR_SERVICE_ACCOUNT_NAME" (include "meshwright.fullname" .)
   "PROXY_IMAGE" (include "meshwright.image" $values.proxyConfig.image)
   "PROXY_TAGS" (include "meshwright.proxyTags" $values.proxyConfig.defaultTags)
   "PROXY_FIREWALL_MODE" $values.proxyConfig.firewallMode
@@ -12,6 +14,9 @@
   "MESHWRIGHT_RUNNER" $values.runner.mode
   "MESHWRIGHT_WORKERS" (include "meshwright.text" $values.runner.workers)
 -}}
+{{- if include "meshwright.isOn" $values.coreDNS.manage -}}
+  {{- $_ := set $settings "COREDNS_CONFIG_MAP" (printf "%s/%s" $values.coreDNS.namespace $values.coreDNS.configMap) -}}
+{{- end -}}
 {{- $own := dict -}}
 {{- range $name, $value := merge $settings (include "meshwright.credentials" . | fromYaml).env -}}
   {{- if $value -}}

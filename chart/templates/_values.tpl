@@ -40,6 +40,11 @@
 {{- kindIs "string" . | ternary . (toJson .) -}}
 {{- end -}}
 
+{{/* Takes a flag, which may be quoted, and gives nothing unless it is true. */}}
+{{- define "meshwright.isOn" -}}
+{{- if eq (toString . | lower) "true" }}on{{ end -}}
+{{- end -}}
+
 {{/* Labels or annotations as YAML, with every value a string and nulls left out. */}}
 {{- define "meshwright.stringMap" -}}
 {{- $strings := dict -}}

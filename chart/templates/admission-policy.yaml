@@ -9,22 +9,26 @@ spec:
     resourceRules:
       - apiGroups: [tailscale.com]
         apiVersions: ["*"]
-        resources: [connectors, proxyclasses]
+        resources: [connectors, dnsconfigs, peerrelays, proxyclasses, recorders, tailnets]
         operations: [CREATE, UPDATE]
-      # A write to a Service's status can change its metadata too.
+      # A write to the status of a Service or an Ingress can change its metadata too.
       - apiGroups: [""]
         apiVersions: [v1]
         resources: [services, services/status]
         operations: [CREATE, UPDATE]
+      - apiGroups: [networking.k8s.io]
+        apiVersions: [v1]
+        resources: [ingresses, ingresses/status]
+        operations: [CREATE, UPDATE]
   matchConditions:
     - name: watched-by-the-sdk
       expression: >-
-        request.resource.resource != 'services' ||
+        request.resource.group == 'tailscale.com' ||
         object.metadata.?labels[?'meshwright.io/claimed'].orValue('') == 'true'
   variables:
     - name: wasWatched
       expression: >-
-        oldObject != null && (request.resource.resource != 'services' ||
+        oldObject != null && (request.resource.group == 'tailscale.com' ||
         oldObject.metadata.?labels[?'meshwright.io/claimed'].orValue('') == 'true')
     # What a watched object already had may stay, so that it can still be edited and finalized.
     - name: before

@@ -1,5 +1,5 @@
 {{- /* A template, because Helm never upgrades what is in a chart's crds/ directory. */ -}}
-{{- if eq ((include "meshwright.values" . | fromJson).installCRDs | toString | lower) "true" }}
+{{- if include "meshwright.isOn" (include "meshwright.values" . | fromJson).installCRDs }}
 {{- range $path, $_ := .Files.Glob "files/crds/*.yaml" }}
 ---
 {{ $.Files.Get $path }}

@@ -14,10 +14,16 @@ metadata: {{- include "meshwright.clusterMetadata" . | nindent 2 }}
 rules:
   # The SDK adds and removes finalizers by update.
   - apiGroups: [tailscale.com]
-    resources: [connectors, proxyclasses]
+    resources: [connectors, dnsconfigs, peerrelays, proxyclasses, recorders, tailnets]
     verbs: [get, list, watch, update, patch]
   - apiGroups: [tailscale.com]
-    resources: [connectors/status, proxyclasses/status]
+    resources:
+      - connectors/status
+      - dnsconfigs/status
+      - peerrelays/status
+      - proxyclasses/status
+      - recorders/status
+      - tailnets/status
     verbs: [patch]
   - apiGroups: [""]
     resources: [services]
@@ -25,9 +31,20 @@ rules:
   - apiGroups: [""]
     resources: [services/status]
     verbs: [patch]
+  - apiGroups: [networking.k8s.io]
+    resources: [ingresses]
+    verbs: [get, list, watch, update, patch]
+  - apiGroups: [networking.k8s.io]
+    resources: [ingresses/status]
+    verbs: [patch]
+  # To find the number behind a headless backend's named port.
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [list]
+  # An event has a fixed name, and is read before it is created.
   - apiGroups: [""]
     resources: [events]
-    verbs: [create, patch]
+    verbs: [get, create, patch]
   # To notice when Prometheus Operator arrives.
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
@@ -46,10 +63,10 @@ kind: Role
 metadata: {{- include "meshwright.metadata" . | nindent 2 }}
 rules:
   - apiGroups: [""]
-    resources: [secrets, services, serviceaccounts]
+    resources: [configmaps, secrets, services, serviceaccounts]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [apps]
-    resources: [statefulsets]
+    resources: [deployments, statefulsets]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [roles, rolebindings]
@@ -60,13 +77,15 @@ rules:
   - apiGroups: [monitoring.coreos.com]
     resources: [servicemonitors]
     verbs: [get, create, patch, delete]
-  # Proxies need these two, and Kubernetes lets the operator grant only what it holds.
+  # Proxies need this, and Kubernetes lets the operator grant only what it holds.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [update]
+  # For Tailnets that use workload identity.
   - apiGroups: [""]
-    resources: [events]
-    verbs: [get]
+    resources: [serviceaccounts/token]
+    resourceNames: [{{ $name }}]
+    verbs: [create]
   # RBAC cannot limit create to a name.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]

@@ -61,6 +61,10 @@ operatorConfig:
 ingressClass:
   name: tailscale
   enabled: "false"
+coreDNS:
+  manage: "true"
+  namespace: kube-system
+  configMap: rke2-coredns
 proxyConfig:
   image:
     repository: ghcr.io/tailscale/tailscale

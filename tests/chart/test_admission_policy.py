@@ -5,15 +5,18 @@ from pathlib import Path
 
 import pytest
 
+from codegen.api_docs import example
+from codegen.kinds import KINDS
+
 CRDS = Path(__file__).parents[2] / "chart/files/crds"
 VERBOSITY = "ansible.sdk.operatorframework.io/verbosity"
 CLAIM = {"meshwright.io/claimed": "true"}
 REFUSAL = f"remove the annotation {VERBOSITY}"
-SHAPES = {
-    "Connector": ("tailscale.com/v1alpha1", {"exitNode": True}),
-    "ProxyClass": ("tailscale.com/v1alpha1", {}),
+CLAIMABLE = {
     "Service": ("v1", {"ports": [{"port": 80}]}),
+    "Ingress": ("networking.k8s.io/v1", {"defaultBackend": {"service": {"name": "web", "port": {"number": 80}}}}),
 }
+SHAPES = {kind.name: (example(kind)["apiVersion"], example(kind)["spec"]) for kind in KINDS} | CLAIMABLE
 
 
 def create(server, kind, name, *flags, **metadata):
@@ -37,7 +40,8 @@ def server(private_api_server, helm, eventually):
         old = {"annotations": {VERBOSITY: "7"}, "finalizers": ["tailscale.com/finalizer"]}
         assert create(server, kind, "old", labels=CLAIM, **old).returncode == 0
         assert create(server, kind, "clean", labels=CLAIM).returncode == 0
-    assert create(server, "Service", "unrelated", annotations={VERBOSITY: "7"}).returncode == 0
+    for kind in CLAIMABLE:
+        assert create(server, kind, "unrelated", annotations={VERBOSITY: "7"}).returncode == 0
     helm.install("installCRDs: false")
     eventually(lambda: patch(server, "Connector", "clean", annotations={VERBOSITY: "1"}).returncode, "the policy")
     return server
@@ -54,8 +58,9 @@ def test_our_kinds_need_no_claim_label(server):
     assert REFUSAL in create(server, "Connector", "new", annotations={VERBOSITY: "7"}).stderr
 
 
-def test_annotation_cannot_be_added_through_a_services_status(server):
-    assert REFUSAL in patch(server, "Service", "clean", "--subresource=status", annotations={VERBOSITY: "7"}).stderr
+@pytest.mark.parametrize("kind", CLAIMABLE)
+def test_annotation_cannot_be_added_through_the_status(server, kind):
+    assert REFUSAL in patch(server, kind, "clean", "--subresource=status", annotations={VERBOSITY: "7"}).stderr
 
 
 @pytest.mark.parametrize("kind", SHAPES)
@@ -69,12 +74,14 @@ def test_an_object_that_already_had_it_is_not_stuck(server, kind, change):
 
 
 @pytest.mark.parametrize("labels", [None, {"app": "web"}, {"meshwright.io/claimed": "false"}], ids=str)
-def test_unrelated_services_are_left_alone(server, labels):
+@pytest.mark.parametrize("kind", CLAIMABLE)
+def test_unclaimed_objects_are_left_alone(server, kind, labels):
     metadata = {"labels": labels, "annotations": {VERBOSITY: "9"}}
-    assert create(server, "Service", "new", "--dry-run=server", **metadata).stderr == ""
-    assert patch(server, "Service", "unrelated", **metadata).stderr == ""
+    assert create(server, kind, "new", "--dry-run=server", **metadata).stderr == ""
+    assert patch(server, kind, "unrelated", **metadata).stderr == ""
 
 
-def test_a_claim_must_strip_the_annotation(server):
-    assert REFUSAL in patch(server, "Service", "unrelated", labels=CLAIM).stderr
-    assert patch(server, "Service", "unrelated", labels=CLAIM, annotations={VERBOSITY: None}).stderr == ""
+@pytest.mark.parametrize("kind", CLAIMABLE)
+def test_a_claim_must_strip_the_annotation(server, kind):
+    assert REFUSAL in patch(server, kind, "unrelated", labels=CLAIM).stderr
+    assert patch(server, kind, "unrelated", labels=CLAIM, annotations={VERBOSITY: None}).stderr == ""

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from codegen.kinds import KINDS
+
 CHART = Path(__file__).parents[2] / "chart"
 EVERY_VALUE = Path(__file__).with_name("every-value.yaml").read_text()
 AS_OPERATOR = "--as=system:serviceaccount:tailscale:meshwright"
@@ -17,6 +19,10 @@ def kubectl(private_api_server, helm):
     private_api_server.kubectl("create", "namespace", "strict")
     private_api_server.kubectl("label", "namespace", "strict", "pod-security.kubernetes.io/enforce=restricted")
     return private_api_server.kubectl
+
+
+def can_operator(kubectl, question):
+    return kubectl("auth", "can-i", *question.split(), AS_OPERATOR, check=False).stdout.strip()
 
 
 def try_pod(kubectl, release):
@@ -48,8 +54,14 @@ def test_restricted_is_really_enforced(kubectl, render):
 @pytest.mark.parametrize(
     ("question", "answer"),
     [
-        ("update connectors", "yes"),
-        ("patch proxyclasses --subresource=status", "yes"),
+        *((f"update {kind.plural}", "yes") for kind in KINDS),
+        *((f"patch {kind.plural} --subresource=status", "yes") for kind in KINDS),
+        ("update ingresses -n default", "yes"),
+        ("patch ingresses --subresource=status -n default", "yes"),
+        ("list endpointslices -n default", "yes"),
+        ("get events -n default", "yes"),
+        ("create deployments -n tailscale", "yes"),
+        ("patch configmaps -n tailscale", "yes"),
         ("watch services --all-namespaces", "yes"),
         ("patch services --subresource=status -n default", "yes"),
         ("create events -n default", "yes"),
@@ -57,7 +69,11 @@ def test_restricted_is_really_enforced(kubectl, render):
         ("create statefulsets -n tailscale", "yes"),
         ("delete pods -n tailscale", "yes"),
         ("update leases/meshwright -n tailscale", "yes"),
-        ("delete connectors", "no"),
+        *((f"delete {kind.plural}", "no") for kind in KINDS),
+        ("create ingresses -n default", "no"),
+        ("patch endpointslices -n default", "no"),
+        ("create deployments -n default", "no"),
+        ("get configmaps/coredns -n kube-system", "no"),
         ("list crd", "no"),
         ("get secrets -n default", "no"),
         ("create services -n default", "no"),
@@ -69,7 +85,26 @@ def test_restricted_is_really_enforced(kubectl, render):
     ],
 )
 def test_permissions(kubectl, question, answer):
-    assert kubectl("auth", "can-i", *question.split(), AS_OPERATOR, check=False).stdout.strip() == answer
+    assert can_operator(kubectl, question) == answer
+
+
+def test_operator_gets_tokens_for_itself_only(kubectl):
+    kubectl("create", "serviceaccount", "other", "-n", "tailscale")
+    request = ("create", "token", "--audience=example", "-n", "tailscale", AS_OPERATOR)
+    assert kubectl(*request, "meshwright", check=False).stderr == ""
+    assert "forbidden" in kubectl(*request, "other", check=False).stderr
+
+
+def test_managing_coredns_opens_one_config_map_until_it_is_turned_off(kubectl, helm, eventually):
+    kubectl("create", "namespace", "dns")
+    helm.install("coreDNS: {manage: true, namespace: dns, configMap: corefile}")
+    eventually(lambda: can_operator(kubectl, "patch configmaps/corefile -n dns") == "yes", "the Role")
+    kubectl("get", "configmaps", "--field-selector=metadata.name=corefile", "-n", "dns", AS_OPERATOR)
+    for question in ("list configmaps", "get configmaps/other", "delete configmaps/corefile"):
+        assert can_operator(kubectl, f"{question} -n dns") == "no"
+
+    helm.install("coreDNS: {manage: false}")
+    eventually(lambda: can_operator(kubectl, "patch configmaps/corefile -n dns") == "no", "the Role to go")
 
 
 def test_operator_can_grant_what_a_proxy_needs(kubectl):
@@ -84,7 +119,6 @@ def test_operator_can_grant_what_a_proxy_needs(kubectl):
                 "resourceNames": ["a-0"],
                 "verbs": ["get", "patch", "update"],
             },
-            {"apiGroups": [""], "resources": ["events"], "verbs": ["get", "create", "patch"]},
         ],
     }
     kubectl("apply", "--server-side", "--filename=-", "-n", "tailscale", AS_OPERATOR, stdin=role)

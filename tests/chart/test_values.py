@@ -14,8 +14,10 @@ def test_defaults(render):
         "CLIENT_ID_FILE": "/oauth/client_id",
         "CLIENT_SECRET_FILE": "/oauth/client_secret",
         "MESHWRIGHT_RUNNER": "resident",
+        "OPERATOR_INGRESS_CLASS_NAME": "tailscale",
         "OPERATOR_LOGGING": "info",
         "OPERATOR_NAMESPACE": None,
+        "OPERATOR_SERVICE_ACCOUNT_NAME": "meshwright",
         "POD_NAME": None,
         "PROXY_FIREWALL_MODE": "auto",
         "PROXY_IMAGE": "tailscale/tailscale:v1.102.5",
@@ -27,6 +29,7 @@ def test_defaults(render):
 def test_every_value_reaches_the_pod(render):
     release = render(EVERY_VALUE)
     assert release.env == render().env | {
+        "COREDNS_CONFIG_MAP": "kube-system/rke2-coredns",
         "MESHWRIGHT_RUNNER": "stock",
         "MESHWRIGHT_WORKERS": "4",
         "NODE": None,
@@ -59,6 +62,7 @@ def test_every_value_reaches_the_pod(render):
     "values",
     [
         "{oauth: , headscale: , operatorConfig: , proxyConfig: , runner: , ingressClass: , installCRDs: }",
+        "{ingressClass: {enabled: , name: ''}, coreDNS: {manage: , namespace: ''}}",
         "operatorConfig: {image: , resources: {limits: }, extraEnv: , securityContext: , podLabels: , logging: }",
         "proxyConfig: {image: {tag: '', digest: ''}, defaultTags: '', firewallMode: ''}",
         "{oauth: {}, oauthSecretVolume: {}, operatorConfig: {securityContext: {}, resources: {}}, global: {a: 1}}",
@@ -86,9 +90,30 @@ def test_tag_spellings(render, tags):
     assert render({"proxyConfig": {"defaultTags": tags}}).env["PROXY_TAGS"] == "tag:a,tag:b"
 
 
-@pytest.mark.parametrize(("flag", "count"), [(True, 2), ("true", 2), ("True", 2), (False, 0), ("false", 0)])
+@pytest.mark.parametrize(("flag", "count"), [(True, 6), ("true", 6), ("True", 6), (False, 0), ("false", 0)])
 def test_install_crds(render, flag, count):
     assert len(render({"installCRDs": flag}).of_kind("CustomResourceDefinition")) == count
+
+
+@pytest.mark.parametrize(("values", "name"), [("", "tailscale"), ("ingressClass: {name: 'no'}", "no")])
+def test_ingress_class_is_ours_and_never_the_default(render, values, name):
+    release = render(values)
+    (ingress_class,) = release.of_kind("IngressClass")
+    assert ingress_class["metadata"]["name"] == release.env["OPERATOR_INGRESS_CLASS_NAME"] == name
+    assert ingress_class["spec"] == {"controller": "tailscale.com/ts-ingress"}
+    assert "annotations" not in ingress_class["metadata"]
+
+
+@pytest.mark.parametrize("flag", [False, "false"])
+def test_users_own_ingress_class_is_still_served(render, flag):
+    release = render({"ingressClass": {"enabled": flag, "name": "mine"}})
+    assert release.of_kind("IngressClass") == []
+    assert release.env["OPERATOR_INGRESS_CLASS_NAME"] == "mine"
+
+
+@pytest.mark.parametrize("flag", [False, "false"])
+def test_coredns_is_left_alone_unless_managed(render, flag):
+    assert render({"coreDNS": {"manage": flag, "namespace": "dns", "configMap": "mine"}}) == render()
 
 
 def test_pull_secrets_serve_operator_and_proxies(render):
@@ -147,9 +172,9 @@ def test_pod_labels_cannot_break_the_selector(render):
     ],
 )
 def test_names(render, name, values, expected):
-    release = render(values, "--set=installCRDs=false", name=name)
+    release = render(values, "--set=installCRDs=false,ingressClass.enabled=false", name=name)
     assert {item["metadata"]["name"] for item in release.objects} == {expected}
-    assert release.pod["spec"]["serviceAccountName"] == expected
+    assert release.pod["spec"]["serviceAccountName"] == release.env["OPERATOR_SERVICE_ACCOUNT_NAME"] == expected
 
 
 @pytest.mark.parametrize("text", ["{{ 7*7 }}", "a: b # c", "one\n---\nkind: Pod", "no", "0123", "'\"\\", "é <&>"])
@@ -185,6 +210,8 @@ def test_kubernetes_does_not_expand_our_variables(render):
         ("proxyConfig: {defaultTags: 'tag:a,k8s'}", 'proxyConfig.defaultTags has "k8s"'),
         ("apiServerProxyConfig: {mode: auth}", "mode"),
         ("ingressClass: {enabled: []}", "enabled"),
+        ("ingressClass: {name: My Class}", "name"),
+        ("coreDNS: {configMap: kube-system/coredns}", "configMap"),
     ],
 )
 def test_wrong_values_are_refused_by_name(refusal, values, named):
@@ -199,13 +226,11 @@ def test_unknown_keys_are_named_and_change_nothing(render):
 
 
 def test_values_with_no_effect_are_named_and_change_nothing(render):
-    release = render(
-        "{ingressClass: {enabled: true}, apiServerProxyConfig: {mode: false}, operatorConfig: {hostname: a}}"
-    )
+    release = render("{apiServerProxyConfig: {mode: false}, operatorConfig: {hostname: a}}")
     assert release.objects == render().objects
-    for key in ("ingressClass.enabled", "apiServerProxyConfig.mode", "operatorConfig.hostname"):
+    for key in ("apiServerProxyConfig.mode", "operatorConfig.hostname"):
         assert f"- {key} has no effect yet" in release.notes
-    assert "ingressClass.name" not in release.notes
+    assert "apiServerProxyConfig.allowImpersonation" not in release.notes
 
 
 def test_tailscales_operator_image_gets_a_warning(render):

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from codegen.crds import model_schema, object_schema
 from codegen.kinds import KINDS
-from plugins.plugin_utils.models.base import KubernetesObject, Model, embedded, rule, rules
+from plugins.plugin_utils.models.base import STORED_DEFAULT, KubernetesObject, Model, embedded, rule, rules
 
 
 def test_a_model_becomes_a_structural_schema():
@@ -16,6 +16,7 @@ def test_a_model_becomes_a_structural_schema():
     class Outer(Model):
         inner_part: Inner | None = Field(default=None, description="Nested.")
         default: int = 3
+        stored: int = Field(default=1, json_schema_extra={STORED_DEFAULT: 1})
         things: list[Annotated[KubernetesObject, embedded("core_v1.Thing")]] = Field(default=[])
 
     assert model_schema(Outer, lambda name: {"stands-for": name}) == {
@@ -29,6 +30,7 @@ def test_a_model_becomes_a_structural_schema():
                 "x-kubernetes-validations": [{"rule": "true", "message": "never"}],
             },
             "default": {"type": "integer"},
+            "stored": {"type": "integer", "default": 1},
             "things": {"type": "array", "items": {"type": "object", "stands-for": "core_v1.Thing"}},
         },
     }
