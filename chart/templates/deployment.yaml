@@ -82,6 +82,7 @@ spec:
               readOnly: true
       volumes:
         - name: tmp
-          emptyDir: {}
+          # The SDK writes several files for each run, which on a disk costs more than the run.
+          emptyDir: {medium: Memory}
         - name: credentials
           {{- toYaml $credentials.volume | nindent 10 }}

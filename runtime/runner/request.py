@@ -1,6 +1,7 @@
 """What the SDK asks for: its command line, and the directory that it has filled."""
 
 import json
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +35,11 @@ class Request:
     @property
     def artifacts(self) -> Path:
         return self.directory / "artifacts" / self.ident
+
+    def discard_inputs(self) -> None:
+        """The SDK writes them again for the next run, and until then they would take the pod's memory."""
+        for name in ("env", "inventory", "project"):
+            shutil.rmtree(self.directory / name, ignore_errors=True)
 
 
 def read_request(arguments: list[str]) -> Request:

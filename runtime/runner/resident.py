@@ -40,6 +40,7 @@ class ResidentBackend:
         self._idle: list[_Worker] = []
 
     async def run(self, request: Request, reaper: processes.Reaper) -> Report:
+        request.discard_inputs()
         worker = self._take_idle() or self._start(reaper)
         try:
             answer = await _exchange(worker.channel, json.dumps([str(request.role), request.extra_vars]).encode())
