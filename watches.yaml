@@ -14,6 +14,32 @@
 
 - group: tailscale.com
   version: v1alpha1
+  kind: DNSConfig
+  role: meshwright.core.dnsconfig
+  finalizer:
+    name: tailscale.com/finalizer
+    role: meshwright.core.dnsconfig
+  markUnsafe: true
+  snakeCaseParameters: false
+  manageStatus: false
+  watchDependentResources: false
+  watchAnnotationsChanges: true
+
+- group: tailscale.com
+  version: v1alpha1
+  kind: PeerRelay
+  role: meshwright.core.peerrelay
+  finalizer:
+    name: tailscale.com/finalizer
+    role: meshwright.core.peerrelay
+  markUnsafe: true
+  snakeCaseParameters: false
+  manageStatus: false
+  watchDependentResources: false
+  watchAnnotationsChanges: true
+
+- group: tailscale.com
+  version: v1alpha1
   kind: ProxyClass
   role: meshwright.core.proxyclass
   markUnsafe: true
@@ -22,7 +48,33 @@
   watchDependentResources: false
   watchAnnotationsChanges: true
 
-# The waker puts this label on Services that ask for us, so no other Service gets a run or a finalizer.
+- group: tailscale.com
+  version: v1alpha1
+  kind: Recorder
+  role: meshwright.core.recorder
+  finalizer:
+    name: tailscale.com/finalizer
+    role: meshwright.core.recorder
+  markUnsafe: true
+  snakeCaseParameters: false
+  manageStatus: false
+  watchDependentResources: false
+  watchAnnotationsChanges: true
+
+- group: tailscale.com
+  version: v1alpha1
+  kind: Tailnet
+  role: meshwright.core.tailnet
+  finalizer:
+    name: tailscale.com/finalizer
+    role: meshwright.core.tailnet
+  markUnsafe: true
+  snakeCaseParameters: false
+  manageStatus: false
+  watchDependentResources: false
+  watchAnnotationsChanges: true
+
+# The waker puts the label on Services and Ingresses that ask for us, so no other gets a run or a finalizer.
 - group: ""
   version: v1
   kind: Service
@@ -33,6 +85,22 @@
   finalizer:
     name: tailscale.com/finalizer
     role: meshwright.core.service
+  markUnsafe: true
+  snakeCaseParameters: false
+  manageStatus: false
+  watchDependentResources: false
+  watchAnnotationsChanges: true
+
+- group: networking.k8s.io
+  version: v1
+  kind: Ingress
+  role: meshwright.core.ingress
+  selector:
+    matchLabels:
+      meshwright.io/claimed: "true"
+  finalizer:
+    name: tailscale.com/finalizer
+    role: meshwright.core.ingress
   markUnsafe: true
   snakeCaseParameters: false
   manageStatus: false

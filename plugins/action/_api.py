@@ -5,7 +5,7 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..plugin_utils.clients.control import Control, control
+from ..plugin_utils.clients.control import Control, access_by_name, control
 from ..plugin_utils.clients.control_http import ControlCall
 from ..plugin_utils.clients.environment import load_settings
 from ..plugin_utils.clients.errors import CallError
@@ -21,12 +21,12 @@ class ApiAction(ActionBase):  # type: ignore[misc]
 
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         self.changes: list[str] = []
-        self._control_calls: list[ControlCall] = []
+        self.control_calls: list[ControlCall] = []
         try:
             result = self.perform(**self._task.args)
         except CallError as error:
             result = {"failed": True, "msg": str(error), "failure": error.failure}
-        return result | {"changed": bool(self.changes), "changes": self.changes, "control_calls": self._control_calls}
+        return result | {"changed": bool(self.changes), "changes": self.changes, "control_calls": self.control_calls}
 
     @abstractmethod
     def perform(self, *args: Any, **kwargs: Any) -> Json:
@@ -39,5 +39,6 @@ class ApiAction(ActionBase):  # type: ignore[misc]
     def writer(self) -> Writer:
         return Writer(kube(), self.check_mode, self.changes)
 
-    def control(self) -> Control:
-        return control(load_settings(), self._control_calls)
+    def control(self, tailnet: str) -> Control:
+        settings = load_settings()
+        return control(kube(), settings, access_by_name(kube(), settings, tailnet), self.control_calls)

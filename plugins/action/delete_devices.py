@@ -6,8 +6,8 @@ from ._api import ApiAction
 
 
 class ActionModule(ApiAction):
-    def perform(self, devices: list[Device]) -> Json:
-        server = self.control()
+    def perform(self, tailnet: str, devices: list[Device]) -> Json:
+        server = self.control(tailnet)
         for device in devices:
             if self.check_mode or server.delete_device(device):
                 self.changes.append(f"device {device['name'] or device['id']} deleted")

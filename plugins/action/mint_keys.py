@@ -6,8 +6,8 @@ from ._api import ApiAction
 
 
 class ActionModule(ApiAction):
-    def perform(self, requests: list[KeyRequest]) -> Json:
-        server, keys = self.control(), {}
+    def perform(self, tailnet: str, requests: list[KeyRequest]) -> Json:
+        server, keys = self.control(tailnet), {}
         for request in requests:
             key = "not-minted" if self.check_mode else server.mint_key(request["tags"], request["lifetime"])
             keys[request["secret"]] = key

@@ -9,4 +9,4 @@ from ._api import ApiAction
 
 class ActionModule(ApiAction):
     def perform(self, parent: Json) -> Json:
-        return {"observed": observe(kube(), load_settings(), parent)}
+        return {"observed": observe(kube(), load_settings(), parent, self.control_calls)}

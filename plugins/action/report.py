@@ -9,8 +9,5 @@ class ActionModule(ApiAction):
     def perform(self, report: Report) -> Json:
         writer = self.writer()
         for change in report["writes"]:
-            if change["kind"] == "Event":
-                writer.write_if_allowed(change)
-            else:
-                writer.write(change)
+            writer.write(change)
         return {key: value for key, value in report.items() if key != "writes"}

@@ -3,19 +3,24 @@
 from collections.abc import Callable
 from typing import Any
 
+from ..plugin_utils.plans.dnsconfig import dnsconfig_plan
 from ..plugin_utils.plans.literal import literal
 from ..plugin_utils.plans.proxy import proxy_plan
 from ..plugin_utils.plans.proxyclass import proxyclass_plan
-from ..plugin_utils.plans.reports import failure_report, proxy_report, proxyclass_report
+from ..plugin_utils.plans.reports import failure_report, outcome_report, proxy_report, unless_rolling
+from ..plugin_utils.plans.tailnet import tailnet_outcome
 
 
 class FilterModule:
     def filters(self) -> dict[str, Callable[..., Any]]:
         return {
+            "dnsconfig_plan": dnsconfig_plan,
             "failure_report": failure_report,
             "literal": literal,
+            "outcome_report": outcome_report,
             "proxy_plan": proxy_plan,
             "proxy_report": proxy_report,
             "proxyclass_plan": proxyclass_plan,
-            "proxyclass_report": proxyclass_report,
+            "tailnet_outcome": tailnet_outcome,
+            "unless_rolling": unless_rolling,
         }

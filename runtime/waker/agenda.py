@@ -5,7 +5,7 @@ import threading
 import time
 from typing import Literal, NamedTuple
 
-from .key import Key
+from plugins.plugin_utils.plans.names import Key
 
 
 class Errand(NamedTuple):

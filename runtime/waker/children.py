@@ -2,6 +2,7 @@
 
 import json
 
+from plugins.plugin_utils.plans.dnsconfig import NAMESERVER
 from plugins.plugin_utils.plans.kinds import PROXY_KINDS
 from plugins.plugin_utils.plans.names import (
     MANAGED,
@@ -16,9 +17,12 @@ from plugins.plugin_utils.plans.names import (
     annotations_of,
     labels_of,
 )
-from plugins.plugin_utils.plans.observed import read_pod, read_state, read_stateful_set
+from plugins.plugin_utils.plans.observed import is_rolled_out, read_pod, read_state, read_stateful_set
 
-CHILD_KINDS = ("Pod", "Role", "RoleBinding", "Secret", "ServiceAccount", "StatefulSet")
+CHILD_KINDS = ("ConfigMap", "Deployment", "Pod", "Role", "RoleBinding", "ServiceAccount", "StatefulSet")
+"""Secrets and Services are followed whether they are children or not."""
+# There is one nameserver, whichever DNSConfig its labels name.
+DNS = Owner(NAMESERVER, "", "")
 
 _PARENT_TYPES = {kind.metrics_type: kind.parent_type for kind in PROXY_KINDS.values()}
 
@@ -27,6 +31,8 @@ def owner_of(child: Json) -> Owner | None:
     labels = labels_of(child)
     if labels.get(MANAGED) != "true":
         return None
+    if labels.get(PARENT_TYPE) == NAMESERVER:
+        return DNS
     if labels.get(PARENT_TYPE) in _PARENT_TYPES.values():
         return Owner(labels[PARENT_TYPE], labels.get(PARENT_NAMESPACE, ""), labels.get(PARENT_NAME, ""))
     if parent_type := _PARENT_TYPES.get(labels.get(METRICS_TYPE, "")):
@@ -43,7 +49,12 @@ def fingerprint(kind: str, child: Json) -> int:
         # Without the role's own annotations, or each config change would cost a second run.
         facts = {**read_pod(child), "config_hash": None, "config_time": None}
     else:
-        content = {key: child.get(key) for key in ("spec", "rules", "subjects")}
-        rollout = read_stateful_set(child) if kind == "StatefulSet" else None
-        facts = [child["metadata"]["uid"], labels_of(child), annotations_of(child), content, rollout]
+        content = {key: child.get(key) for key in ("spec", "data", "rules", "subjects")}
+        facts = [child["metadata"]["uid"], labels_of(child), annotations_of(child), content, _progress(kind, child)]
     return hash(json.dumps(facts, sort_keys=True))
+
+
+def _progress(kind: str, child: Json) -> object:
+    if kind == "StatefulSet":
+        return read_stateful_set(child)
+    return is_rolled_out(child) if kind == "Deployment" else child.get("status", {}).get("loadBalancer")

@@ -2,18 +2,14 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NoReturn
 
 from plugins.plugin_utils.clients.errors import CallError
 from plugins.plugin_utils.clients.kube import Kube
-from plugins.plugin_utils.plans.names import Json
+from plugins.plugin_utils.plans.names import Json, Key
 
-from .key import Key
-
-# Small pages, so that a large cluster's objects are never all in memory.
-_PAGE_SIZE = "100"
 _RETRY_SECONDS = 2
 
 log = logging.getLogger(__name__)
@@ -52,7 +48,7 @@ class Feed:
 
     def _list(self) -> None:
         vanished, version = set(self._followed), ""
-        for page in self._pages():
+        for page in self.kube.pages(self.kind, self.namespace, self.selectors):
             version = page["metadata"]["resourceVersion"]
             for item in page["items"]:
                 vanished.discard(self._deliver(item, exists=True))
@@ -60,15 +56,6 @@ class Feed:
             self._followed.discard(key)
             self.notice(key, None)
         self._version = version
-
-    def _pages(self) -> Iterator[Json]:
-        params = {**self.selectors, "limit": _PAGE_SIZE}
-        while True:
-            page = self.kube.page(self.kind, self.namespace, params)
-            yield page
-            if not page["metadata"].get("continue"):
-                return
-            params["continue"] = page["metadata"]["continue"]
 
     def _watch(self) -> None:
         for event in self.kube.watch(self.kind, self.namespace, {**self.selectors, "resourceVersion": self._version}):
@@ -81,6 +68,8 @@ class Feed:
 
     def _deliver(self, resource: Json, *, exists: bool) -> Key:
         key = Key(self.kind, resource["metadata"].get("namespace", ""), resource["metadata"]["name"])
+        # The items of a list do not name their kind.
+        resource["kind"] = self.kind
         if self.notice(key, resource if exists else None) and exists:
             self._followed.add(key)
         else:

@@ -11,16 +11,15 @@ from plugins.plugin_utils.clients.environment import load_settings
 from plugins.plugin_utils.clients.errors import CallError
 from plugins.plugin_utils.clients.kube import Kube, kube
 from plugins.plugin_utils.plans.changes import patch_unchanged
-from plugins.plugin_utils.plans.kinds import PROXY_KINDS
-from plugins.plugin_utils.plans.names import MANAGED, SERVICE_MONITOR_CRD, Json
+from plugins.plugin_utils.plans.names import MANAGED, Json, Key, selector
 from plugins.plugin_utils.plans.settings import Settings
 
 from .agenda import Agenda, Errand
 from .children import CHILD_KINDS
 from .claims import claim_patch, wake_patch
 from .feed import Feed
-from .key import Key
 from .lease import LEASE, is_ours
+from .needs import MONITOR_CRD, PARENT_KINDS, corefile
 from .tracker import Tracker
 
 _RESYNC_SECONDS = 6 * 3600
@@ -41,7 +40,7 @@ class Waker:
 
     def run(self, synced: Callable[[], None]) -> NoReturn:
         feeds = self._feeds()
-        # In this order: whether a Service needs claiming depends on the children.
+        # In this order: whether an object needs claiming depends on the children.
         for feed in feeds:
             feed.load()
         self._tracker.loaded = True
@@ -61,14 +60,19 @@ class Waker:
 
             return Feed(self._kube, kind, scope, selectors, notice_in_turn)
 
-        crd = f"metadata.name={SERVICE_MONITOR_CRD}"
+        def one(key: Key, notice: Callable[[Key, Json | None], bool]) -> Feed:
+            return feed(key.kind, key.namespace, notice, fieldSelector=f"metadata.name={key.name}")
+
         return [
             *(feed(kind, namespace, tracker.notice_child, labelSelector=f"{MANAGED}=true") for kind in CHILD_KINDS),
-            feed("CustomResourceDefinition", "", tracker.notice_monitor_crd, fieldSelector=crd),
-            feed("ProxyClass", "", tracker.notice_class),
-            feed("Connector", "", tracker.notice_connector),
-            feed("Service", "", tracker.notice_service),
-            feed("Lease", namespace, self._notice_lease, fieldSelector=f"metadata.name={LEASE}"),
+            # Helm's records are large, and hold no credentials of ours.
+            feed("Secret", namespace, tracker.notice_secret, fieldSelector="type!=helm.sh/release.v1"),
+            *(one(key, tracker.notice_reference) for key in (MONITOR_CRD, corefile(self._settings)) if key),
+            *(
+                feed(kind, "", tracker.notice_service if kind == "Service" else tracker.notice_parent)
+                for kind in PARENT_KINDS
+            ),
+            one(Key("Lease", namespace, LEASE), self._notice_lease),
         ]
 
     def _notice_lease(self, key: Key, lease: Json | None) -> bool:
@@ -103,7 +107,7 @@ class Waker:
             body = wake_patch(parent)
         else:
             with self._lock:
-                has_children = self._tracker.has_children(PROXY_KINDS["Service"].owner(parent))
+                has_children = self._tracker.has_children(parent)
             body = claim_patch(parent, self._settings, has_children)
         if body:
             self._kube.patch(*errand.key, patch_unchanged(parent, body)["body"])
@@ -114,8 +118,8 @@ class Waker:
             with self._lock:
                 orphans = self._tracker.orphans()
             for owner in orphans:
-                selector = ",".join(map("=".join, owner.labels().items()))
-                log.warning("Children with the labels %s have no parent. They are kept in case it returns.", selector)
+                labels = selector({key: value for key, value in owner.labels().items() if value})
+                log.warning("Children with the labels %s have no parent. They are kept in case it returns.", labels)
             time.sleep(_RESYNC_SECONDS)
             with self._lock:
                 self._tracker.wake_all(_RESYNC_PAUSE)

@@ -1,34 +1,33 @@
 """Turn changes in the cluster into errands. It keeps fingerprints, never objects."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
 from plugins.plugin_utils.plans.kinds import PROXY_KINDS
-from plugins.plugin_utils.plans.names import FINALIZER, Json, Owner, is_deleting
-from plugins.plugin_utils.plans.observed import is_established
+from plugins.plugin_utils.plans.names import DNS_RECORD, FINALIZER, Json, Key, Owner, is_deleting, labels_of
 from plugins.plugin_utils.plans.settings import Settings
 
 from .agenda import Agenda, Errand
-from .children import fingerprint, owner_of
-from .claims import is_claimed
-from .key import Key
+from .children import DNS, fingerprint, owner_of
+from .claims import awaits_claim
+from .needs import Need, needs_of, users_of, version_of
 
 _DEBOUNCE = 0.02
 # A run that was queued before a release puts the finalizer back for a moment. Claiming that would never end.
 _STRAY_DELAY = 2.0
-_SERVICES = PROXY_KINDS["Service"]
 
 
 class Parent(NamedTuple):
-    key: Key
-    class_name: str
+    needs: frozenset[Need]
+    version: int
     leaving: bool
 
 
 class Child(NamedTuple):
     owner: Owner
     fingerprint: int
+    has_record: bool
 
 
 class Tracker:
@@ -38,95 +37,105 @@ class Tracker:
         self._settings = settings
         self._agenda = agenda
         self._deleted = deleted
-        self._parents: dict[Owner, Parent] = {}
+        self._parents: dict[Key, Parent] = {}
+        self._dependents: defaultdict[Need, set[Key]] = defaultdict(set)
         self._children: dict[Key, Child] = {}
         self._child_counts: Counter[Owner] = Counter()
-        self._classes: dict[Key, tuple[str, int]] = {}
-        self._can_monitor = False
         self.loaded = False
         """Until then nothing is woken, because the SDK starts by running everything."""
 
-    def has_children(self, owner: Owner) -> bool:
-        return owner in self._child_counts
+    def has_children(self, parent: Json) -> bool:
+        return PROXY_KINDS[parent["kind"]].owner(parent) in self._child_counts
 
     def orphans(self) -> list[Owner]:
-        return sorted(owner for owner in self._child_counts if owner not in self._parents)
+        return sorted(owner for owner in self._child_counts if owner not in self._dependents)
 
-    def notice_connector(self, key: Key, connector: Json | None) -> bool:
-        self._track_parent(key, connector)
-        return True
+    def notice_reference(self, key: Key, resource: Json | None) -> bool:
+        self._signal(key)
+        return key in self._dependents
+
+    def notice_secret(self, key: Key, secret: Json | None) -> bool:
+        return self.notice_child(key, secret) | self.notice_reference(key, secret)
 
     def notice_service(self, key: Key, service: Json | None) -> bool:
         is_child = key.namespace == self._settings["namespace"] and self.notice_child(key, service)
-        claimed = service is not None and is_claimed(service)
-        self._track_parent(key, service if claimed else None)
+        return is_child | self.notice_reference(key, service) | self.notice_parent(key, service)
+
+    def notice_parent(self, key: Key, resource: Json | None) -> bool:
         claim = Errand("claim", key)
-        if service is not None and not claimed and _SERVICES.asks_for_proxy(service, self._settings):
-            self._agenda.add(claim, 0)
-        elif service is not None and not claimed and self._is_stray(service):
-            self._agenda.add(claim, _STRAY_DELAY)
-        else:
+        if resource is None or not awaits_claim(resource):
             self._agenda.cancel(claim)
-        return is_child or claimed
+        elif PROXY_KINDS[key.kind].asks_for_proxy(resource, self._settings):
+            self._agenda.add(claim, 0)
+        else:
+            if FINALIZER in resource["metadata"].get("finalizers", []) or self.has_children(resource):
+                self._agenda.add(claim, _STRAY_DELAY)
+            else:
+                self._agenda.cancel(claim)
+            resource = None
+        self._track(key, resource)
+        return resource is not None
 
     def notice_child(self, key: Key, resource: Json | None) -> bool:
         owner = owner_of(resource) if resource else None
-        new = Child(owner, fingerprint(key.kind, resource)) if resource and owner else None
-        old = self._children.pop(key, None)
-        if new:
-            self._children[key] = new
-            self._child_counts[new.owner] += 1
+        old, new = self._children.pop(key, None), None
+        if resource and owner:
+            new = self._children[key] = Child(owner, fingerprint(key.kind, resource), DNS_RECORD in labels_of(resource))
+            self._child_counts[owner] += 1
         if old:
             self._child_counts[old.owner] -= 1
             if not self._child_counts[old.owner]:
                 del self._child_counts[old.owner]
-        # The run that creates a child needs no telling, but pods come from the StatefulSet controller.
+        # The run that creates a child needs no telling, but pods come from a controller.
         changed = old or (new if key.kind == "Pod" else None)
-        parent = self._parents.get(changed.owner) if changed and new != old else None
-        # A parent that is leaving waits for pods alone. Another wake would collide with its release.
-        if parent and (not parent.leaving or (key.kind == "Pod" and not new)):
-            self._wake(parent.key)
+        if changed and new != old:
+            # A parent that is leaving waits for pods alone. Another wake would collide with its release.
+            self._signal(changed.owner, even_if_leaving=key.kind == "Pod" and not new)
+            # A record's addresses are in a pod, and its name may be in the Secret of that name.
+            if self._children.get(key._replace(kind="Pod"), changed).has_record:
+                self._signal(DNS)
         return new is not None
 
-    def notice_class(self, key: Key, proxy_class: Json | None) -> bool:
-        old = self._classes.pop(key, None)
-        if proxy_class:
-            self._classes[key] = (proxy_class["metadata"]["uid"], proxy_class["metadata"]["generation"])
-        else:
-            self._deleted(*key)
-        if self._classes.get(key) != old:
-            self._wake_users(key.name)
-        return True
-
-    def notice_monitor_crd(self, key: Key, crd: Json | None) -> bool:
-        if self._can_monitor != is_established(crd):
-            self._can_monitor = not self._can_monitor
-            for class_key in self._classes:
-                self._wake(class_key)
-                self._wake_users(class_key.name)
-        return True
-
     def wake_all(self, pause: float) -> None:
-        for index, key in enumerate([*self._classes, *(parent.key for parent in self._parents.values())]):
+        for index, key in enumerate(self._parents):
             self._wake(key, index * pause)
 
-    def _is_stray(self, service: Json) -> bool:
-        """A Service that no longer asks for us, but has not been cleaned up after."""
-        return FINALIZER in service["metadata"].get("finalizers", []) or self.has_children(_SERVICES.owner(service))
-
-    def _track_parent(self, key: Key, resource: Json | None) -> None:
-        kind = PROXY_KINDS[key.kind]
-        owner = kind.owner({"metadata": key._asdict()})
-        if resource:
-            leaving = is_deleting(resource) or not kind.asks_for_proxy(resource, self._settings)
-            self._parents[owner] = Parent(key, kind.class_name(resource, self._settings)[1], leaving)
-        elif self._parents.pop(owner, None):
+    def _track(self, key: Key, resource: Json | None) -> None:
+        old = self._parents.pop(key, None)
+        new = self._parent(key, resource) if resource else None
+        for need in old.needs if old else ():
+            self._dependents[need].remove(key)
+            if not self._dependents[need]:
+                del self._dependents[need]
+        if new:
+            self._parents[key] = new
+            for need in new.needs:
+                self._dependents[need].add(key)
+        if old and not new:
             self._deleted(*key)
+            self._signal_departure(key, old)
+        # The SDK does not see a label that names another class, and a new need may have changed unnoticed.
+        if old and new and new.needs - old.needs:
+            self._wake(key)
+        if (old and old.version) != (new and new.version):
+            self._signal(key)
 
-    def _wake_users(self, class_name: str) -> None:
-        for parent in self._parents.values():
-            if parent.class_name == class_name:
-                self._wake(parent.key)
+    def _parent(self, key: Key, resource: Json) -> Parent:
+        kind = PROXY_KINDS.get(key.kind)
+        leaving = kind is not None and (is_deleting(resource) or not kind.asks_for_proxy(resource, self._settings))
+        return Parent(needs_of(key, resource, self._settings), version_of(resource), leaving)
+
+    def _signal_departure(self, key: Key, parent: Parent) -> None:
+        if key.kind == "DNSConfig":
+            self._signal(DNS)
+        for need in parent.needs:
+            if isinstance(need, Key) and need.kind == "Tailnet":
+                self._signal(users_of(need))
+
+    def _signal(self, need: Need, *, even_if_leaving: bool = True) -> None:
+        for key in self._dependents.get(need, ()):
+            if even_if_leaving or not self._parents[key].leaving:
+                self._wake(key)
 
     def _wake(self, key: Key, delay: float = 0) -> None:
         if self.loaded:

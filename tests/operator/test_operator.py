@@ -32,18 +32,6 @@ SERVICE_MONITOR_CRD = {
 }
 
 
-@pytest.fixture
-def provide(operator, eventually):
-    """Apply a parent, and return its children once they all exist."""
-
-    def provide(parent):
-        operator.apply(parent)
-        eventually(lambda: "does not exist yet" in operator.ready(parent).get("message", ""), "the proxy")
-        return operator.children(parent)
-
-    return provide
-
-
 def pod_of(children):
     return children["StatefulSet"]["spec"]["template"]
 

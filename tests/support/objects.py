@@ -9,7 +9,7 @@ from plugins.plugin_utils.plans.names import CONFIG_HASH, CONFIG_TIME, KEY_EXPIR
 from plugins.plugin_utils.plans.observed import read_state
 from plugins.plugin_utils.plans.proxy import proxy_plan
 from plugins.plugin_utils.plans.settings import parse_settings
-from plugins.plugin_utils.plans.tailscaled import CONFIG_FILE
+from plugins.plugin_utils.plans.tailscaled import CONFIG_FILE, SERVE_FILE
 
 NOW = 1_800_000_000.0
 ENVIRON = {"OPERATOR_NAMESPACE": "tailscale", "PROXY_IMAGE": "tailscale/tailscale:v1.102.5"}
@@ -27,13 +27,13 @@ def service(annotations=EXPOSE, labels=None, name="web", namespace="shop", **spe
     }
 
 
+def resource(kind, name, **spec):
+    metadata = {"name": name, "uid": "parent-uid", "resourceVersion": "7", "generation": 1}
+    return {"apiVersion": "tailscale.com/v1alpha1", "kind": kind, "metadata": metadata, "spec": spec}
+
+
 def connector(routes=("10.0.0.0/24",), name="office", **spec):
-    return {
-        "apiVersion": "tailscale.com/v1alpha1",
-        "kind": "Connector",
-        "metadata": {"name": name, "uid": "parent-uid", "resourceVersion": "7", "generation": 1},
-        "spec": ({"subnetRouter": {"advertiseRoutes": list(routes)}} if routes else {}) | spec,
-    }
+    return resource("Connector", name, **({"subnetRouter": {"advertiseRoutes": list(routes)}} if routes else {}) | spec)
 
 
 def deleting(parent):
@@ -53,6 +53,7 @@ class World:
         self.settings = parse_settings(ENVIRON | environ)
         self.proxy_class = proxy_class
         self.now = NOW
+        self.tailnet_problem, self.references, self.extras = "", {}, []
         self.secrets, self.pods, self.stateful_set = {}, {}, None
         self.devices, self.minted, self.serial = set(), 0, 0
 
@@ -72,7 +73,9 @@ class World:
                 for name in names
             ],
             "proxy_class": self.proxy_class,
-            "metrics_children": [],
+            "tailnet_problem": self.tailnet_problem,
+            "references": self.references,
+            "extras": self.extras,
             "can_monitor": False,
         }
 
@@ -108,6 +111,7 @@ class World:
                 "AdvertiseRoutes": config["AdvertiseRoutes"],
                 "RouteAll": config["acceptRoutes"],
                 "AppConnector": config["AppConnector"],
+                "RelayServerStaticEndpoints": config.get("RelayServerStaticEndpoints"),
             }
             addresses = json.dumps(["100.64.0.1", "fd7a:115c:a1e0::1"])
             self.secrets[name]["data"] |= encoded(
@@ -115,6 +119,10 @@ class World:
                 device_fqdn=f"{config['Hostname']}.example.ts.net.",
                 device_ips=addresses,
             )
+            if serve := self.secrets[name]["data"].get(SERVE_FILE):
+                domain = f"{config['Hostname']}.example.ts.net"
+                loaded = base64.b64decode(serve).decode().replace("${TS_CERT_DOMAIN}", domain)
+                self.secrets[name]["data"] |= encoded(https_endpoint=domain, _serve_1=loaded)
 
     def settle(self, parent):
         for _ in range(4):

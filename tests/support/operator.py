@@ -41,6 +41,7 @@ def operator_environ(kubeconfig, control, **extra):
         "OPERATOR_LOGIN_SERVER": control.url,
         "CLIENT_ID_FILE": str(credential),
         "CLIENT_SECRET_FILE": str(credential),
+        "OPERATOR_SERVICE_ACCOUNT_NAME": "meshwright",
         "PROXY_IMAGE": "tailscale/tailscale:v1.102.5",
         **extra,
     }

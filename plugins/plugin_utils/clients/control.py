@@ -1,16 +1,28 @@
 """The one interface to control servers."""
 
+import os
 from collections.abc import Sequence
 from typing import Protocol
 
+from ..plans.inputs import InvalidInputError, is_object_name, quote
+from ..plans.names import Json
 from ..plans.observed import Device
 from ..plans.settings import Settings
+from ..plans.tailnet import Access, parse_access, secret_name
 from .control_http import ControlCall
+from .environment import read_credential
+from .errors import CallError
 from .headscale import Headscale
+from .kube import Kube
 from .tailscale import Tailscale
+
+_IDENTITY_TOKEN = "/var/run/secrets/tailscale/serviceaccount/token"
 
 
 class Control(Protocol):
+    def check(self) -> None:
+        """Raise CallError unless the credentials can manage keys and devices."""
+
     def mint_key(self, tags: Sequence[str], lifetime: int) -> str:
         """A single-use auth key."""
 
@@ -18,7 +30,46 @@ class Control(Protocol):
         """Return whether there was anything to delete."""
 
 
-def control(settings: Settings, calls: list[ControlCall]) -> Control:
+def control(kube: Kube, settings: Settings, access: Access, calls: list[ControlCall]) -> Control:
     """Each request is recorded in `calls`."""
+    if access.control == "headscale":
+        return Headscale(access, calls)
+
+    def identity_token() -> str:
+        if access.audience:
+            return kube.request_token(settings["namespace"], settings["service_account"], access.audience)
+        return read_credential("CLIENT_TOKEN_FILE", _IDENTITY_TOKEN)
+
+    return Tailscale(access, identity_token, calls)
+
+
+def access_by_name(kube: Kube, settings: Settings, name: str) -> Access:
+    """The empty name is the default tailnet. Raises UnusableTailnetError for another that cannot be used."""
+    if not name:
+        return _default_access(settings)
+    tailnet = kube.get("Tailnet", "", name) if is_object_name(name) else None
+    if tailnet is None:
+        raise UnusableTailnetError(f"there is no Tailnet {quote(name)}; create it")
+    try:
+        return access_of(kube, settings, tailnet)
+    except InvalidInputError as error:
+        raise UnusableTailnetError(f"Tailnet {quote(name)} cannot be used: {error}") from None
+
+
+def access_of(kube: Kube, settings: Settings, tailnet: Json) -> Access:
+    """Raises InvalidInputError."""
+    name, namespace = secret_name(tailnet), settings["namespace"]
+    return parse_access(tailnet, kube.get("Secret", namespace, name) if is_object_name(name) else None, namespace)
+
+
+class UnusableTailnetError(CallError):
+    pass
+
+
+def _default_access(settings: Settings) -> Access:
     url = settings["login_url"]
-    return Headscale(url, calls) if url and settings["control"] == "headscale" else Tailscale(url, calls)
+    if settings["control"] == "headscale":
+        return Access("headscale", url, secret=read_credential("HEADSCALE_API_KEY_FILE"))
+    if client_id := os.environ.get("CLIENT_ID"):
+        return Access("tailscale", url, client_id)
+    return Access("tailscale", url, read_credential("CLIENT_ID_FILE"), secret=read_credential("CLIENT_SECRET_FILE"))

@@ -65,14 +65,19 @@ class ControlHttp:
         )
         return retrying(self._attempt, operation, method, path, request)
 
+    def require(self, operation: str, body: Json, key: str) -> None:
+        if key not in body:
+            raise self._unexpected(operation, key)
+
+    def _unexpected(self, operation: str, missing: str) -> ControlError:
+        return ControlError(f"{self.server}'s reply to {operation} has no {missing}. Check the URL {self.url}.")
+
     def text(self, operation: str, body: Any, *keys: str) -> str:
         """The string at `keys` in a reply."""
         for key in keys:
             body = body.get(key) if isinstance(body, dict) else None
         if not (body and isinstance(body, str)):
-            raise ControlError(
-                f"{self.server}'s reply to {operation} has no {'.'.join(keys)}. Check the URL {self.url}."
-            )
+            raise self._unexpected(operation, ".".join(keys))
         return body
 
     def _attempt(self, operation: str, method: str, path: str, request: Json) -> Json:

@@ -1,6 +1,7 @@
 """What the operator reads from its pod: settings and credentials."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 from ..plans.settings import Settings, parse_settings
@@ -8,7 +9,13 @@ from .errors import CallError
 
 
 def load_settings() -> Settings:
-    return parse_settings(os.environ)
+    return parse_settings(os.environ, _resolv_conf())
+
+
+@cache
+def _resolv_conf() -> str:
+    path = Path("/etc/resolv.conf")
+    return path.read_text(errors="replace") if path.exists() else ""
 
 
 def read_credential(variable: str, default_path: str = "") -> str:

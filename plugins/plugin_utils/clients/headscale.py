@@ -6,19 +6,23 @@ from typing import Any
 
 from ..plans.names import Json
 from ..plans.observed import Device
+from ..plans.tailnet import Access
 from .control_http import ControlCall, ControlError, ControlHttp
-from .environment import read_credential
 
 _REMEDIES = {
     400: "Headscale takes only lower-case tags.",
-    401: "Check the operator's API key, which expires after 90 days by default.",
-    404: "Check that headscale.url is the address of Headscale itself.",
+    401: "Check the API key, which expires after 90 days by default.",
+    404: "Check that the URL is the address of Headscale itself.",
 }
 
 
 class Headscale:
-    def __init__(self, url: str, calls: list[ControlCall]) -> None:
-        self._http = ControlHttp("Headscale", url, _REMEDIES, calls)
+    def __init__(self, access: Access, calls: list[ControlCall]) -> None:
+        self._http = ControlHttp("Headscale", access.login_url or "", _REMEDIES, calls)
+        self._key = access.secret
+
+    def check(self) -> None:
+        self._http.require("list-devices", self._call("list-devices", "GET", "/api/v1/node", repeatable=True), "nodes")
 
     def mint_key(self, tags: Sequence[str], lifetime: int) -> str:
         expiration = (datetime.now(UTC) + timedelta(seconds=lifetime)).isoformat()
@@ -43,5 +47,5 @@ class Headscale:
         return True
 
     def _call(self, operation: str, method: str, path: str, **request: Any) -> Json:
-        headers = {"Authorization": f"Bearer {read_credential('HEADSCALE_API_KEY_FILE')}"}
+        headers = {"Authorization": f"Bearer {self._key}"}
         return self._http.call(operation, method, path, headers=headers, **request)

@@ -13,13 +13,15 @@ from lightkube import KubeConfig
 from lightkube.config import client_adapter
 
 from ..plans.literal import literal
-from ..plans.names import Json
+from ..plans.names import Json, selector
 from ..plans.outcome import Cause
 from .errors import CallError
 
 FIELD_MANAGER = "meshwright"
 _TIMEOUT = 15
 _WATCH_SECONDS = 600
+# Small, so that a large cluster's objects are never all in memory.
+_PAGE_SIZE = "100"
 _CAUSES: dict[int, Cause] = {404: "conflict", 409: "conflict", 422: "invalid"}
 _METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
 
@@ -30,12 +32,19 @@ class Resource(NamedTuple):
 
 
 RESOURCES = {
+    "ConfigMap": Resource("v1", "configmaps"),
     "Connector": Resource("tailscale.com/v1alpha1", "connectors"),
     "CustomResourceDefinition": Resource("apiextensions.k8s.io/v1", "customresourcedefinitions"),
+    "Deployment": Resource("apps/v1", "deployments"),
+    "DNSConfig": Resource("tailscale.com/v1alpha1", "dnsconfigs"),
+    "EndpointSlice": Resource("discovery.k8s.io/v1", "endpointslices"),
     "Event": Resource("v1", "events"),
+    "Ingress": Resource("networking.k8s.io/v1", "ingresses"),
     "Lease": Resource("coordination.k8s.io/v1", "leases"),
+    "PeerRelay": Resource("tailscale.com/v1alpha1", "peerrelays"),
     "Pod": Resource("v1", "pods"),
     "ProxyClass": Resource("tailscale.com/v1alpha1", "proxyclasses"),
+    "Recorder": Resource("tailscale.com/v1alpha1", "recorders"),
     "Role": Resource("rbac.authorization.k8s.io/v1", "roles"),
     "RoleBinding": Resource("rbac.authorization.k8s.io/v1", "rolebindings"),
     "Secret": Resource("v1", "secrets"),
@@ -43,6 +52,7 @@ RESOURCES = {
     "ServiceAccount": Resource("v1", "serviceaccounts"),
     "ServiceMonitor": Resource("monitoring.coreos.com/v1", "servicemonitors"),
     "StatefulSet": Resource("apps/v1", "statefulsets"),
+    "Tailnet": Resource("tailscale.com/v1alpha1", "tailnets"),
 }
 
 
@@ -62,12 +72,22 @@ class Kube:
 
     def cached_names(self, kind: str, namespace: str, labels: Mapping[str, str]) -> list[str]:
         """Served from the API server's cache, so it may lag. Read each object before acting on it."""
-        params = {"labelSelector": ",".join(map("=".join, labels.items())), "resourceVersion": "0"}
+        params = {"labelSelector": selector(labels), "resourceVersion": "0"}
         response = self._send("GET", kind, namespace, params=params, headers={"Accept": _METADATA_ONLY})
         return [item["metadata"]["name"] for item in _body(response)["items"] or []]
 
-    def page(self, kind: str, namespace: str, params: Mapping[str, str]) -> Json:
-        return _body(self._send("GET", kind, namespace, params=params))
+    def items(self, kind: str, namespace: str, labels: Mapping[str, str]) -> Iterator[Json]:
+        for page in self.pages(kind, namespace, {"labelSelector": selector(labels)}):
+            yield from page["items"]
+
+    def pages(self, kind: str, namespace: str, selectors: Mapping[str, str]) -> Iterator[Json]:
+        params = {**selectors, "limit": _PAGE_SIZE}
+        while True:
+            page = _body(self._send("GET", kind, namespace, params=params))
+            yield page
+            if not page["metadata"].get("continue"):
+                return
+            params["continue"] = page["metadata"]["continue"]
 
     def watch(self, kind: str, namespace: str, params: Mapping[str, str]) -> Iterator[Json]:
         """Yield events until the server ends the watch."""
@@ -101,6 +121,11 @@ class Kube:
         """Return whether there was anything to delete."""
         options = {"preconditions": preconditions, "propagationPolicy": "Background"}
         return self._send("DELETE", kind, namespace, name, body=json.dumps(options), tolerate=404).status_code != 404
+
+    def request_token(self, namespace: str, account: str, audience: str) -> str:
+        request = {"apiVersion": "authentication.k8s.io/v1", "kind": "TokenRequest", "spec": {"audiences": [audience]}}
+        reply = _body(self._send("POST", "ServiceAccount", namespace, account, "token", json.dumps(request)))
+        return str(reply["status"]["token"])
 
     def _send(
         self,

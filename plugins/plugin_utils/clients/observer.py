@@ -5,17 +5,20 @@ from collections.abc import Callable
 
 from ..plans.class_options import wants_service_monitor
 from ..plans.inputs import is_object_name
-from ..plans.intent import ProxyKind
+from ..plans.kind import ProxyKind
 from ..plans.kinds import PROXY_KINDS
 from ..plans.names import SERVICE_MONITOR_CRD, Json, Owner, metrics_name, replica_name
 from ..plans.observed import Observed, Replica, is_established, read_pod, read_state, read_stateful_set
 from ..plans.settings import Settings
+from .control import UnusableTailnetError, access_by_name
+from .control_http import ControlCall
 from .kube import Kube
+from .references import READERS, Survey
 
 _HIGHEST_ORDINAL_DIGITS = 3
 
 
-def observe(kube: Kube, settings: Settings, parent: Json) -> Observed:
+def observe(kube: Kube, settings: Settings, parent: Json, calls: list[ControlCall]) -> Observed:
     kind, namespace = PROXY_KINDS[parent["kind"]], settings["namespace"]
     name, live, listed = _find_children(kube, namespace, kind, kind.owner(parent))
     count = max(1, kind.replica_count(parent), live["spec"]["replicas"] if live else 0, listed)
@@ -23,16 +26,22 @@ def observe(kube: Kube, settings: Settings, parent: Json) -> Observed:
     started = bool(live or listed)
     _, class_name = kind.class_name(parent, settings)
     proxy_class = kube.get("ProxyClass", "", class_name) if is_object_name(class_name) else None
-    return Observed(
+    settings, tailnet_problem = _with_tailnet(kube, settings, kind.tailnet(parent))
+    seen = Observed(
         now=time.time(),
         settings=settings,
+        tailnet_problem=tailnet_problem,
+        references={},
         name=name,
         stateful_set=_read(read_stateful_set, live),
         replicas=[_replica(kube, namespace, replica_name(name, ordinal), started) for ordinal in range(count)],
         proxy_class=proxy_class["spec"] if proxy_class else None,
-        metrics_children=_metrics_children(kube, namespace, metrics_name(name)) if started else [],
+        extras=_metrics_children(kube, namespace, metrics_name(name)) if started else [],
         can_monitor=proxy_class is not None and can_monitor(kube, proxy_class),
     )
+    if read_references := READERS.get(parent["kind"]):
+        read_references(Survey(kube, parent, seen, calls))
+    return seen
 
 
 def can_monitor(kube: Kube, proxy_class: Json) -> bool:
@@ -40,6 +49,17 @@ def can_monitor(kube: Kube, proxy_class: Json) -> bool:
     return wants_service_monitor(proxy_class["spec"]) and is_established(
         kube.get("CustomResourceDefinition", "", SERVICE_MONITOR_CRD)
     )
+
+
+def _with_tailnet(kube: Kube, settings: Settings, tailnet: str) -> tuple[Settings, str]:
+    """Return the settings for that tailnet, and why it cannot be used."""
+    if not tailnet:
+        return settings, ""
+    try:
+        access = access_by_name(kube, settings, tailnet)
+    except UnusableTailnetError as error:
+        return settings, str(error)
+    return settings | {"control": access.control, "login_url": access.login_url}, ""
 
 
 def _find_children(kube: Kube, namespace: str, kind: ProxyKind, owner: Owner) -> tuple[str, Json | None, int]:
@@ -67,11 +87,12 @@ def _replica(kube: Kube, namespace: str, name: str, started: bool) -> Replica:
     return Replica(pod=pod, state=_read(read_state, kube.get("Secret", namespace, name)))
 
 
-def _metrics_children(kube: Kube, namespace: str, name: str) -> list[str]:
+def _metrics_children(kube: Kube, namespace: str, name: str) -> list[list[str]]:
     """The Service is created first and deleted last, so without it there is no ServiceMonitor."""
     if not kube.get("Service", namespace, name):
         return []
-    return ["Service", "ServiceMonitor"] if kube.get("ServiceMonitor", namespace, name) else ["Service"]
+    kinds = ["ServiceMonitor", "Service"] if kube.get("ServiceMonitor", namespace, name) else ["Service"]
+    return [[kind, name] for kind in kinds]
 
 
 def _read[Summary](reader: Callable[[Json], Summary], resource: Json | None) -> Summary | None:

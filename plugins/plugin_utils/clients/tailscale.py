@@ -1,30 +1,22 @@
 """Tailscale's API v2."""
 
-import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from ..plans.names import Json
-from ..plans.observed import Device
+from ..plans.observed import Device, Login
+from ..plans.tailnet import Access
 from .control_http import ControlCall, ControlError, ControlHttp
-from .environment import read_credential
 
 _DEFAULT_URL = "https://controlplane.tailscale.com"
-_IDENTITY_TOKEN = "/var/run/secrets/tailscale/serviceaccount/token"
 _EXPIRY_MARGIN = 60
 _REMEDIES = {
-    400: "Check that the tags are in the policy's tagOwners, owned by the tag of the operator's OAuth client.",
-    401: "Check the operator's OAuth client ID and secret.",
-    403: "Give the operator's OAuth client the write scopes auth_keys and devices:core.",
+    400: "Check that the tags are in the policy's tagOwners, owned by the tag of the OAuth client.",
+    401: "Check the OAuth client ID and secret.",
+    403: "Give the OAuth client the write scopes auth_keys and devices:core.",
 }
-
-
-class _Grant(NamedTuple):
-    url: str
-    path: str
-    form: tuple[tuple[str, str], ...]
 
 
 class _Token(NamedTuple):
@@ -32,12 +24,19 @@ class _Token(NamedTuple):
     expiry: float
 
 
-_tokens: dict[_Grant, _Token] = {}
+_tokens: dict[Access, _Token] = {}
 
 
 class Tailscale:
-    def __init__(self, url: str | None, calls: list[ControlCall]) -> None:
-        self._http = ControlHttp("Tailscale", url or _DEFAULT_URL, _REMEDIES, calls)
+    def __init__(self, access: Access, identity_token: Callable[[], str], calls: list[ControlCall]) -> None:
+        """`identity_token` is called if `access` has no secret."""
+        self._http = ControlHttp("Tailscale", access.login_url or _DEFAULT_URL, _REMEDIES, calls)
+        self._access = access
+        self._identity_token = identity_token
+
+    def check(self) -> None:
+        for what in ("devices", "keys"):
+            self._call(f"list-{what}", "GET", f"/api/v2/tailnet/-/{what}", repeatable=True)
 
     def mint_key(self, tags: Sequence[str], lifetime: int) -> str:
         device = {"reusable": False, "ephemeral": False, "preauthorized": True, "tags": list(tags)}
@@ -45,52 +44,52 @@ class Tailscale:
         reply = self._call("create-key", "POST", "/api/v2/tailnet/-/keys", repeatable=False, json=request)
         return self._http.text("create-key", reply, "key")
 
+    def login(self, device_id: str) -> Login | None:
+        device = self._on_device("get-device", "GET", device_id)
+        if device is None:
+            return None
+        return Login(
+            hostname=self._http.text("get-device", device, "hostname"),
+            name=self._http.text("get-device", device, "name"),
+            addresses=device.get("addresses") or [],
+            connected=bool(device.get("connectedToControl")),
+        )
+
     def delete_device(self, device: Device) -> bool:
+        return self._on_device("delete-device", "DELETE", device["id"]) is not None
+
+    def _on_device(self, operation: str, method: str, device_id: str) -> Json | None:
         try:
-            self._call("delete-device", "DELETE", f"/api/v2/device/{quote(device['id'], safe='')}", repeatable=True)
+            return self._call(operation, method, f"/api/v2/device/{quote(device_id, safe='')}", repeatable=True)
         except ControlError as error:
             if error.not_found:
-                return False
+                return None
             raise
-        return True
 
     def _call(self, operation: str, method: str, path: str, **request: Any) -> Json:
-        grant = self._grant()
-
         def send(token: _Token) -> Json:
             headers = {"Authorization": f"Bearer {token.value}"}
             return self._http.call(operation, method, path, headers=headers, **request)
 
-        if (token := _tokens.get(grant)) and time.time() < token.expiry:
+        for expired in [access for access, token in _tokens.items() if token.expiry <= time.time()]:
+            del _tokens[expired]
+        if cached := _tokens.get(self._access):
             try:
-                return send(token)
+                return send(cached)
             except ControlError as error:
                 # A token can be revoked before it expires.
                 if error.status != 401:
                     raise
-        _tokens.clear()
-        _tokens[grant] = self._fetch_token(grant)
-        return send(_tokens[grant])
+        _tokens[self._access] = self._fetch_token()
+        return send(_tokens[self._access])
 
-    def _grant(self) -> _Grant:
-        if client_id := os.environ.get("CLIENT_ID"):
-            path, form = (
-                "token-exchange",
-                {"client_id": client_id, "jwt": read_credential("CLIENT_TOKEN_FILE", _IDENTITY_TOKEN)},
-            )
+    def _fetch_token(self) -> _Token:
+        if self._access.secret:
+            path, proof = "token", {"grant_type": "client_credentials", "client_secret": self._access.secret}
         else:
-            path, form = (
-                "token",
-                {
-                    "grant_type": "client_credentials",
-                    "client_id": read_credential("CLIENT_ID_FILE"),
-                    "client_secret": read_credential("CLIENT_SECRET_FILE"),
-                },
-            )
-        return _Grant(self._http.url, f"/api/v2/oauth/{path}", tuple(form.items()))
-
-    def _fetch_token(self, grant: _Grant) -> _Token:
-        reply = self._http.call("get-token", "POST", grant.path, repeatable=True, data=dict(grant.form))
+            path, proof = "token-exchange", {"jwt": self._identity_token()}
+        form = {"client_id": self._access.client_id, **proof}
+        reply = self._http.call("get-token", "POST", f"/api/v2/oauth/{path}", repeatable=True, data=form)
         lifetime = reply.get("expires_in")
         expiry = time.time() + lifetime - _EXPIRY_MARGIN if isinstance(lifetime, int) else 0
         return _Token(self._http.text("get-token", reply, "access_token"), expiry)

@@ -23,6 +23,9 @@ class Writer:
 
     def write(self, change: Change) -> None:
         verb, target = change["verb"], (change["kind"], change["namespace"], change["name"])
+        if verb == "create_once":
+            self._create_once(change)
+            return
         if not self.check_mode:
             if verb == "create":
                 self.kube.create(*target, change["body"])
@@ -33,11 +36,12 @@ class Writer:
                 self.kube.patch(*target, change["body"], "status" if verb == "patch_status" else "")
         self.changes.append(f"{change['kind']}/{change['name']} {_PAST_TENSE[verb]}")
 
-    def write_if_allowed(self, change: Change) -> None:
-        """For events: a namespace that is being deleted takes none, and that must not stop a clean-up."""
+    def _create_once(self, change: Change) -> None:
         try:
-            self.write(change)
+            if not self.kube.get(change["kind"], change["namespace"], change["name"]):
+                self.write(change | {"verb": "create"})
         except CallError as error:
+            # A namespace that is being deleted takes no event, and that must not stop a clean-up.
             if error.status != 403:
                 raise
 

@@ -2,11 +2,11 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from .names import Json
+from .names import CONFIG_HASH, CONFIG_TIME, Json
 
 
 class Change(TypedDict):
-    verb: Literal["create", "patch", "patch_status", "delete"]
+    verb: Literal["create", "create_once", "patch", "patch_status", "delete"]
     kind: str
     namespace: str
     name: str
@@ -16,6 +16,11 @@ class Change(TypedDict):
 
 def create(kind: str, namespace: str, name: str, body: Json) -> Change:
     return Change(verb="create", kind=kind, namespace=namespace, name=name, body=body)
+
+
+def create_once(kind: str, namespace: str, name: str, body: Json) -> Change:
+    """Nothing is written if the object exists."""
+    return Change(verb="create_once", kind=kind, namespace=namespace, name=name, body=body)
 
 
 def patch(kind: str, namespace: str, name: str, uid: str, body: Json) -> Change:
@@ -31,6 +36,12 @@ def patch_unchanged(resource: Json, body: Json, verb: Literal["patch", "patch_st
     return Change(
         verb=verb, kind=resource["kind"], namespace=metadata.get("namespace", ""), name=metadata["name"], body=guarded
     )
+
+
+def refresh_volumes(namespace: str, name: str, uid: str, content_hash: str, now: float) -> Change:
+    """Any change to a pod makes kubelet refresh its volumes at once, and not a minute later."""
+    annotations = {CONFIG_HASH: content_hash, CONFIG_TIME: f"{now:.3f}"}
+    return patch("Pod", namespace, name, uid, {"metadata": {"annotations": annotations}})
 
 
 def delete(kind: str, namespace: str, name: str, uid: str | None = None) -> Change:

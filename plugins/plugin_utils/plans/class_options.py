@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from ..models.proxyclass import ProxyClassSpec
 from ..models.workload import Container, Pod, StatefulSet
-from .inputs import InvalidInputError, check_keys, check_labels
+from .inputs import InvalidInputError, check_annotations, check_labels
 from .names import Json
 
 _POD = "spec.statefulSet.pod"
 _IDENTITY = "the proxy finds its config and identity by it; remove it"
 
-# containerboot exits when one of the first five is set beside a config file.
+# containerboot exits when one of the first six is set beside a config file.
 _RESERVED_ENV = {
     "TS_AUTHKEY": "the operator mints the keys; remove it",
     "TS_AUTH_KEY": "the operator mints the keys; remove it",
@@ -20,6 +20,7 @@ _RESERVED_ENV = {
     "TS_ACCEPT_DNS": "a proxy with a config file takes no DNS switch; remove it",
     "TS_KUBE_SECRET": _IDENTITY,
     "TS_EXPERIMENTAL_VERSIONED_CONFIG_DIR": _IDENTITY,
+    "TS_STATE": _IDENTITY,
     "POD_NAME": _IDENTITY,
     "POD_UID": _IDENTITY,
 }
@@ -34,11 +35,12 @@ class ClassOptions:
     accept_routes: bool
     metrics: bool
     debug: bool
+    staging_certificates: bool
     monitor_labels: dict[str, str] | None
     """None for no ServiceMonitor."""
 
 
-def class_options(raw_spec: Json) -> ClassOptions:
+def class_options(raw_spec: Json, container_field: str = "tailscaleContainer") -> ClassOptions:
     """The empty spec gives the defaults. Raises InvalidInputError."""
     spec = ProxyClassSpec.model_validate(raw_spec)
     stateful_set = spec.stateful_set or StatefulSet()
@@ -56,9 +58,10 @@ def class_options(raw_spec: Json) -> ClassOptions:
         or bool(spec.tailscaled_config and spec.tailscaled_config.accept_routes == "true"),
         metrics=metrics,
         debug=metrics if debug is None else debug,
+        staging_certificates=spec.use_lets_encrypt_staging_environment,
         monitor_labels=monitor.labels if metrics and monitor and monitor.enable else None,
     )
-    _check(options)
+    _check(options, container_field)
     return options
 
 
@@ -66,24 +69,19 @@ def wants_service_monitor(raw_spec: Json) -> bool:
     return bool(raw_spec.get("metrics", {}).get("serviceMonitor", {}).get("enable"))
 
 
-def _check(options: ClassOptions) -> None:
+def _check(options: ClassOptions, container_field: str) -> None:
     check_labels("spec.statefulSet.labels", options.stateful_set.labels)
-    check_keys("spec.statefulSet.annotations", _lowered(options.stateful_set.annotations))
+    check_annotations("spec.statefulSet.annotations", options.stateful_set.annotations)
     check_labels(f"{_POD}.labels", options.pod.labels)
-    check_keys(f"{_POD}.annotations", _lowered(options.pod.annotations))
+    check_annotations(f"{_POD}.annotations", options.pod.annotations)
     check_labels(f"{_POD}.nodeSelector", options.pod.node_selector)
     check_labels("spec.metrics.serviceMonitor.labels", options.monitor_labels or {})
     for variable in options.container.env:
         if remedy := _RESERVED_ENV.get(variable.name):
-            raise InvalidInputError(f"{_POD}.tailscaleContainer.env", f"{variable.name} cannot be set: {remedy}")
+            raise InvalidInputError(f"{_POD}.{container_field}.env", f"{variable.name} cannot be set: {remedy}")
     for name, container in (
-        ("tailscaleContainer", options.container),
+        (container_field, options.container),
         ("tailscaleInitContainer", options.init_container),
     ):
         if container.image and len(container.image.split()) != 1:
             raise InvalidInputError(f"{_POD}.{name}.image", "is not an image name; write one like repository:tag")
-
-
-def _lowered(annotations: dict[str, str]) -> dict[str, str]:
-    """Kubernetes ignores case when it checks an annotation's key."""
-    return {key.lower(): value for key, value in annotations.items()}

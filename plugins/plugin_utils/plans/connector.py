@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-from ..models.connector import ConnectorDevice, ConnectorSpec, ConnectorStatus
-from .inputs import InvalidInputError, parse_hostname, quote, tidy_name
-from .intent import Intent, ProxyKind
+from ..models.connector import ConnectorSpec
+from .class_options import ClassOptions
+from .inputs import InvalidInputError
+from .intent import Intent
+from .kind import ProxyKind, numbered_hostnames
 from .names import Json, shorten
-from .observed import Device
+from .observed import Device, Observed
 from .outcome import Wording
 from .routes import advertised_routes
-from .settings import Settings
-
-MAX_REPLICAS = 100
 
 
 class Connector(ProxyKind):
@@ -28,22 +27,8 @@ class Connector(ProxyKind):
         },
     )
 
-    def replica_count(self, parent: Json) -> int:
-        replicas: int = parent["spec"].get("replicas", 1)
-        return replicas if replicas <= MAX_REPLICAS else 0
-
-    def check_removable(self, parent: Json) -> None:
-        _require_default_tailnet(parent)
-
-    def class_name(self, parent: Json, settings: Settings) -> tuple[str, str]:
-        # Like Tailscale's operator, a Connector does not take the default class.
-        return "spec.proxyClass", tidy_name(parent["spec"].get("proxyClass", ""))
-
-    def intent(self, parent: Json, settings: Settings) -> Intent:
-        _require_default_tailnet(parent)
-        spec = ConnectorSpec.model_validate(parent["spec"])
-        if spec.replicas > MAX_REPLICAS:
-            raise InvalidInputError("spec.replicas", f"is {spec.replicas} and the limit is {MAX_REPLICAS}; lower it")
+    def intent(self, parent: Json, seen: Observed, options: ClassOptions) -> Intent:
+        spec, settings = ConnectorSpec.model_validate(parent["spec"]), seen["settings"]
         if spec.app_connector and settings["control"] == "headscale":
             raise InvalidInputError("spec.appConnector", "Headscale has no app connectors; use spec.subnetRouter")
         if spec.app_connector:
@@ -51,43 +36,31 @@ class Connector(ProxyKind):
         else:
             field, routes = "spec.subnetRouter.advertiseRoutes", _subnet_routes(spec)
         return Intent(
-            hostnames=[_hostname(parent["metadata"]["name"], spec, ordinal) for ordinal in range(spec.replicas)],
+            hostnames=_hostnames(parent, spec),
             tags=spec.tags or settings["tags"],
-            app="k8s-operator-connector-resource",
+            env={"TS_INTERNAL_APP": "k8s-operator-connector-resource"},
             routes=advertised_routes(field, routes, exit_node=spec.exit_node),
             app_connector=spec.app_connector is not None,
         )
 
-    def status(self, parent: Json, settings: Settings, devices: Sequence[Device]) -> Json:
+    def status(self, parent: Json, seen: Observed, devices: Sequence[Device]) -> Json:
         spec = ConnectorSpec.model_validate(parent["spec"])
-        joined = [ConnectorDevice(hostname=device["name"], tailnetIPs=device["addresses"]) for device in devices]
-        first = joined[0] if joined else ConnectorDevice()
-        status = ConnectorStatus(
-            subnet_routes=",".join(_subnet_routes(spec)) or None,
-            is_exit_node=spec.exit_node,
-            is_app_connector=spec.app_connector is not None,
-            hostname=first.hostname,
-            tailnetIPs=first.tailnet_ips,
-            devices=joined,
-        ).model_dump(by_alias=True, exclude={"conditions", "observed_generation"})
-        return {key: None if value == [] else value for key, value in status.items()}
-
-
-def _require_default_tailnet(parent: Json) -> None:
-    if tailnet := parent["spec"].get("tailnet"):
-        raise InvalidInputError(
-            "spec.tailnet",
-            f"this release serves only the default tailnet, not {quote(tailnet)}; create the Connector without it",
-        )
+        joined = [{"hostname": device["name"], "tailnetIPs": device["addresses"]} for device in devices]
+        return {
+            "subnetRoutes": ",".join(_subnet_routes(spec)) or None,
+            "isExitNode": spec.exit_node,
+            "isAppConnector": spec.app_connector is not None,
+            "devices": joined or None,
+            **(joined[0] if joined else {"hostname": None, "tailnetIPs": None}),
+        }
 
 
 def _subnet_routes(spec: ConnectorSpec) -> list[str]:
     return spec.subnet_router.advertise_routes if spec.subnet_router else []
 
 
-def _hostname(name: str, spec: ConnectorSpec, ordinal: int) -> str:
-    if spec.hostname:
-        return spec.hostname
+def _hostnames(parent: Json, spec: ConnectorSpec) -> list[str]:
     if spec.hostname_prefix:
-        return parse_hostname("spec.hostnamePrefix", f"{spec.hostname_prefix}-{ordinal}")
-    return shorten(f"{name.replace('.', '-')}-connector" + (f"-{ordinal}" if ordinal else ""))
+        return numbered_hostnames(parent, spec.hostname_prefix)
+    first = spec.hostname or f"{parent['metadata']['name'].replace('.', '-')}-connector"
+    return [shorten(f"{first}-{ordinal}" if ordinal else first) for ordinal in range(spec.replicas)]

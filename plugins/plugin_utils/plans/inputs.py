@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from urllib.parse import urlsplit
 
 _TAG = re.compile(r"tag:[a-zA-Z][a-zA-Z0-9-]*")
 _DNS_LABEL = r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"
@@ -14,8 +15,10 @@ _LONGEST_QUOTE = 80
 class InvalidInputError(ValueError):
     """Nothing can be done until the user changes the named field."""
 
-    def __init__(self, field: str, problem: str) -> None:
+    def __init__(self, field: str, problem: str, reason: str = "") -> None:
         super().__init__(f"{field}: {problem}")
+        self.reason = reason
+        """In place of the kind's usual reason for bad input."""
 
 
 def quote(text: str) -> str:
@@ -65,13 +68,32 @@ def parse_hostname(field: str, text: str) -> str:
     )
 
 
+def parse_domain_name(field: str, text: str) -> str:
+    name = tidy_name(text)
+    if len(name) > 253 or not re.fullmatch(rf"({_DNS_LABEL}\.)+(?![0-9]+\Z){_DNS_LABEL}", name):
+        raise InvalidInputError(field, f"{quote(text)} is not a full name; write one like db.example.ts.net")
+    return name
+
+
+def parse_url(field: str, text: str) -> str:
+    try:
+        parts = urlsplit(text.strip())
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if "@" in text:
+        raise InvalidInputError(field, "holds a user name or password, which every proxy would see; remove it")
+    if not valid or parts.query or parts.fragment or not re.fullmatch("[!-~]+", text.strip()):
+        raise InvalidInputError(field, f"{quote(text)} is not a server's URL; write one like https://hs.example.com")
+    return parts.geturl().rstrip("/")
+
+
 def is_object_name(text: str) -> bool:
     return bool(re.fullmatch(_OBJECT_NAME, text))
 
 
-def check_keys(field: str, entries: Mapping[str, str]) -> None:
-    """Check the keys of labels or annotations."""
-    for key in entries:
+def _check_keys(field: str, keys: Iterable[str]) -> None:
+    for key in keys:
         if not re.fullmatch(f"({_OBJECT_NAME}/)?{_LABEL_WORD}", key):
             raise InvalidInputError(
                 field,
@@ -80,8 +102,13 @@ def check_keys(field: str, entries: Mapping[str, str]) -> None:
             )
 
 
+def check_annotations(field: str, annotations: Mapping[str, str]) -> None:
+    # Kubernetes ignores case when it checks an annotation's key.
+    _check_keys(field, [key.lower() for key in annotations])
+
+
 def check_labels(field: str, labels: Mapping[str, str]) -> None:
-    check_keys(field, labels)
+    _check_keys(field, labels)
     for key, value in labels.items():
         if not re.fullmatch(f"({_LABEL_WORD})?", value):
             raise InvalidInputError(

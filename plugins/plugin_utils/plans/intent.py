@@ -1,14 +1,11 @@
-"""The one proxy model: what a kind must say for the shared plan to run its proxies."""
+"""The one proxy model: kinds differ only in this data."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from .changes import Change
-from .names import Json, Owner, shorten
-from .observed import Device
-from .outcome import Wording
-from .settings import Settings
+from .names import Json
+from .outcome import Notice, Outcome
 
 
 @dataclass(frozen=True)
@@ -16,46 +13,62 @@ class Intent:
     hostnames: Sequence[str]
     """One for each replica."""
     tags: Sequence[str]
-    app: str
-    """The name under which the proxy reports its use to the control server."""
     env: Mapping[str, str] = field(default_factory=dict)
+
     routes: Sequence[str] = ()
     app_connector: bool = False
+    serve: Json | None = None
+    relay_endpoints: Sequence[Sequence[str]] | None = None
+    """For each replica of a relay."""
+
+    userspace: bool = False
+    redirects_pod_ip: bool = False
+    """All that reaches the pod's address goes to the tailnet, so it can have a DNS record but no metrics."""
+    account: str = ""
+    """The ServiceAccount's name, if it is not that of the other children."""
+    account_annotations: Mapping[str, str] = field(default_factory=dict)
+    load_balancers: Sequence[Mapping[str, str]] = ()
+    """The annotations of each replica's load balancer."""
+
+    obstacle: Outcome | None = None
+    """What keeps the parent from being ready, besides its replicas."""
+    recheck_in: float | None = None
+    notices: Sequence[Notice] = ()
+    parent_patch: Change | None = None
 
 
-class ProxyKind(ABC):
-    parent_type: str
-    metrics_type: str
-    wording: Wording
-    scalable: bool
+@dataclass(frozen=True)
+class Program:
+    """What a proxy's pod runs, before a class has its say."""
 
-    def owner(self, parent: Json) -> Owner:
-        metadata = parent["metadata"]
-        return Owner(self.parent_type, metadata.get("namespace", ""), shorten(metadata["name"]))
+    container: str
+    image: str
+    env: Mapping[str, Json]
+    files: Sequence[str]
+    pull_policy: str | None = None
+    command: Sequence[str] = ()
+    env_secret: str = ""
+    scratch_dir: str = ""
+    ports: Mapping[str, int] = field(default_factory=dict)
+    probed: bool = False
+    forwards_packets: bool = False
+    security_context: Json = field(default_factory=dict)
+    pod_security_context: Json = field(default_factory=dict)
 
-    def asks_for_proxy(self, parent: Json, settings: Settings) -> bool:
-        """True on bad input too, which must never take a proxy down."""
-        return True
 
-    def replica_count(self, parent: Json) -> int:
-        """How many replicas to look for, before the spec is validated."""
-        return 1
+CONFIG_DIR = "/etc/tsconfig"
 
-    def check_removable(self, parent: Json) -> None:  # noqa: B027
-        """Raise InvalidInputError if the parent's devices are out of our reach."""
+# Together these pass the Pod Security level `restricted`.
+UNPRIVILEGED_CONTAINER: Json = {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}}
+UNPRIVILEGED_POD: Json = {
+    "runAsNonRoot": True,
+    "runAsUser": 65532,
+    "runAsGroup": 65532,
+    "seccompProfile": {"type": "RuntimeDefault"},
+}
 
-    def release(self, parent: Json) -> list[Change]:
-        """The writes that hand back a parent which outlives its proxy."""
-        return []
 
-    @abstractmethod
-    def class_name(self, parent: Json, settings: Settings) -> tuple[str, str]:
-        """The field that names the ProxyClass, and the name, which is empty for none."""
-
-    @abstractmethod
-    def intent(self, parent: Json, settings: Settings) -> Intent:
-        """Raises InvalidInputError."""
-
-    @abstractmethod
-    def status(self, parent: Json, settings: Settings, devices: Sequence[Device]) -> Json:
-        """The kind's own status fields."""
+def environment(pod_fields: Mapping[str, str], values: Mapping[str, str]) -> dict[str, Json]:
+    """Fields of the pod come first, so that values can refer to them."""
+    env: dict[str, Json] = {name: {"valueFrom": {"fieldRef": {"fieldPath": path}}} for name, path in pod_fields.items()}
+    return env | {name: {"value": value} for name, value in values.items()}

@@ -1,7 +1,16 @@
 """The kinds that have proxies."""
 
 from .connector import Connector
-from .intent import ProxyKind
+from .ingress import Ingress
+from .kind import ProxyKind
+from .peerrelay import PeerRelay
+from .recorder import Recorder
 from .service import Service
 
-PROXY_KINDS: dict[str, ProxyKind] = {"Connector": Connector(), "Service": Service()}
+PROXY_KINDS: dict[str, ProxyKind] = {
+    "Connector": Connector(),
+    "Ingress": Ingress(),
+    "PeerRelay": PeerRelay(),
+    "Recorder": Recorder(),
+    "Service": Service(),
+}

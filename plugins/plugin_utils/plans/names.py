@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 type Json = dict[str, Any]
@@ -16,10 +17,12 @@ METRICS_TYPE = "ts_proxy_type"
 METRICS_PARENT_NAME = "ts_proxy_parent_name"
 METRICS_PARENT_NAMESPACE = "ts_proxy_parent_namespace"
 METRICS_JOB = "ts_prom_job"
+RELAY_REPLICA = "tailscale.com/peer-relay-replica"
 
 CLAIMED = "meshwright.io/claimed"
 WAKE = "meshwright.io/wake"
 PAUSED = "meshwright.io/paused"
+DNS_RECORD = "meshwright.io/dns-record"
 APPLIED_HASH = "meshwright.io/applied-hash"
 CONFIG_HASH = "meshwright.io/config-hash"
 CONFIG_TIME = "meshwright.io/config-time"
@@ -41,15 +44,25 @@ def annotations_of(resource: Json) -> dict[str, str]:
     return resource["metadata"].get("annotations") or {}
 
 
+def selector(labels: Mapping[str, str]) -> str:
+    return ",".join(map("=".join, labels.items()))
+
+
 def is_deleting(resource: Json) -> bool:
     return "deletionTimestamp" in resource["metadata"]
 
 
-def shorten(text: str) -> str:
+def shorten(text: str, limit: int = MAX_LABEL) -> str:
     """Fit text into a label the way Tailscale's operator does, so that both find the same children."""
-    if len(text) <= MAX_LABEL:
+    if len(text) <= limit:
         return text
-    return f"{text[: MAX_LABEL - 9]}-{hashlib.sha256(text.encode()).hexdigest()[:8]}"
+    return f"{text[: limit - 9]}-{hashlib.sha256(text.encode()).hexdigest()[:8]}"
+
+
+class Key(NamedTuple):
+    kind: str
+    namespace: str
+    name: str
 
 
 class Owner(NamedTuple):

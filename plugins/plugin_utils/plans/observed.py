@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 
 from .names import CONFIG_HASH, CONFIG_TIME, KEY_EXPIRY, KEY_TAGS, Json, annotations_of, is_deleting, labels_of
 from .settings import Settings
-from .tailscaled import CONFIG_FILE
+from .tailscaled import CONFIG_FILE, KEY_FILE, SERVE_FILE
 
 _ORDINARY_WAITS = ("ContainerCreating", "PodInitializing")
 
@@ -27,6 +27,7 @@ class Prefs(TypedDict):
     routes: list[str]
     accept_routes: bool
     app_connector: bool
+    relay_endpoints: list[str]
 
 
 class State(TypedDict):
@@ -34,7 +35,8 @@ class State(TypedDict):
 
     uid: str
     labels: dict[str, str]
-    config: str
+    files: dict[str, str]
+    """What we wrote for the pod to mount."""
     auth_key: str | None
     key_expiry: float
     key_tags: str | None
@@ -42,6 +44,9 @@ class State(TypedDict):
     pod_uid: str
     device: Device | None
     prefs: Prefs | None
+    https_name: str
+    serving: Json
+    """The serve config that tailscaled says it runs with."""
 
 
 class Pod(TypedDict):
@@ -68,26 +73,65 @@ class Replica(TypedDict):
     pod: Pod | None
 
 
+class Backend(TypedDict):
+    """A Service that an Ingress names."""
+
+    cluster_ip: str
+    external_name: str
+    ports: list[Json]
+    pod_ports: dict[str, int]
+    """For a headless Service: the pods' port, by the name of the Service's."""
+
+
+class LoadBalancer(TypedDict):
+    addresses: list[str] | None
+    """None when its host name does not resolve at the moment."""
+    by_name: bool
+
+
+class Login(TypedDict):
+    """A device, as the control server sees it."""
+
+    hostname: str
+    name: str
+    addresses: list[str]
+    connected: bool
+
+
+class References(TypedDict, total=False):
+    """What only one kind needs to know."""
+
+    backends: dict[str, Backend]
+    load_balancers: list[LoadBalancer]
+    logins: dict[str, Login]
+    account_taken: bool
+
+
 class Observed(TypedDict):
     now: float
     settings: Settings
+    """With the control server of the parent's own tailnet."""
     name: str
     stateful_set: StatefulSet | None
     replicas: list[Replica]
     proxy_class: Json | None
     """Its spec."""
-    metrics_children: list[str]
-    """The kinds of those that exist."""
+    tailnet_problem: str
+    references: References
+    extras: list[list[str]]
+    """The kind and name of each child that not every proxy has."""
     can_monitor: bool
 
 
+def secret_text(secret: Json) -> dict[str, str]:
+    return {key: base64.b64decode(text or "").decode(errors="replace") for key, text in secret.get("data", {}).items()}
+
+
 def read_state(secret: Json) -> State:
-    data = {
-        key: base64.b64decode(value or "").decode(errors="replace") for key, value in secret.get("data", {}).items()
-    }
+    data = secret_text(secret)
     annotations = annotations_of(secret)
-    config = data.get(CONFIG_FILE, "")
-    profile = _parse(data.get(data.get("_current-profile", ""), ""), dict)
+    profile_key = data.get("_current-profile", "")
+    profile = _parse(data.get(profile_key, ""), dict)
     # tailscaled saves its profile before containerboot saves device_id, and a pod can stop in between.
     device_id = data.get("device_id") or _field(_field(profile, "Config", dict), "NodeID", str)
     device = Device(
@@ -101,18 +145,21 @@ def read_state(secret: Json) -> State:
         routes=[str(route) for route in _field(profile, "AdvertiseRoutes", list)],
         accept_routes=_field(profile, "RouteAll", bool),
         app_connector=_field(_field(profile, "AppConnector", dict), "Advertise", bool),
+        relay_endpoints=[str(endpoint) for endpoint in _field(profile, "RelayServerStaticEndpoints", list)],
     )
     return State(
         uid=secret["metadata"]["uid"],
         labels=labels_of(secret),
-        config=config,
-        auth_key=_field(_parse(config, dict), "AuthKey", str) or None,
+        files={name: data[name] for name in (CONFIG_FILE, SERVE_FILE, KEY_FILE) if name in data},
+        auth_key=_field(_parse(data.get(CONFIG_FILE, ""), dict), "AuthKey", str) or data.get(KEY_FILE) or None,
         key_expiry=_seconds(annotations.get(KEY_EXPIRY, "")),
         key_tags=annotations.get(KEY_TAGS),
         login_failed="reissue_authkey" in data,
         pod_uid=data.get("pod_uid", ""),
         device=device if device_id else None,
         prefs=prefs if profile else None,
+        https_name=data.get("https_endpoint", "").removesuffix("."),
+        serving=_parse(data.get(f"_serve_{profile_key.removeprefix('profile-')}", ""), dict),
     )
 
 
@@ -142,6 +189,16 @@ def read_stateful_set(stateful_set: Json) -> StatefulSet:
         pod_management=spec["podManagementPolicy"],
         revision=status.get("updateRevision") if status.get("observedGeneration") == metadata["generation"] else None,
     )
+
+
+def is_rolled_out(deployment: Json | None) -> bool:
+    if (
+        deployment is None
+        or deployment.get("status", {}).get("observedGeneration") != deployment["metadata"]["generation"]
+    ):
+        return False
+    counts = [deployment["status"].get(key, 0) for key in ("replicas", "updatedReplicas", "readyReplicas")]
+    return counts == [deployment["spec"]["replicas"]] * 3
 
 
 def is_established(crd: Json | None) -> bool:

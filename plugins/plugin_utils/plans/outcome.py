@@ -1,25 +1,38 @@
 """How a run ended, and the one place where that becomes conditions, an event and a requeue."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal, TypedDict
 
-from .changes import Change, create, patch_unchanged
-from .names import Json
+from .changes import Change, create_once, patch_unchanged
+from .inputs import InvalidInputError
+from .names import Json, is_deleting
+from .tailscaled import content_hash
 
 type Result = Literal["done", "waiting", "stalled", "failed", "gone"]
 type Cause = Literal["conflict", "invalid", "unavailable"]
 
 _READY = "Ready"
 _SHORTEST_RETRY, _LONGEST_RETRY = 1.0, 60.0
+_FINALIZE_RETRY = 30.0
 _LONGEST_MESSAGE = 1024
+_MOST_EVENTS = 10
 
 
 class Outcome(TypedDict):
     result: Result
     message: str
     retry_in: float | None
+    reason: str
+    """If empty, the kind's usual reason for the result."""
+
+
+class Notice(TypedDict):
+    """Something that is ignored. It becomes a warning event, and leaves the outcome as it is."""
+
+    reason: str
+    message: str
 
 
 class Failure(TypedDict):
@@ -42,33 +55,46 @@ class Report(TypedDict):
 class Wording:
     """A kind's own condition type, and its reason for each result."""
 
-    condition: str
+    condition: str | None
+    """None for a kind that has no conditions."""
     reasons: Mapping[Result, str]
 
 
-def done(message: str) -> Outcome:
-    return Outcome(result="done", message=message, retry_in=None)
+def done(message: str, retry_in: float | None = None) -> Outcome:
+    return Outcome(result="done", message=message, retry_in=retry_in, reason="")
 
 
-def waiting(message: str, retry_in: float | None = None) -> Outcome:
+def waiting(message: str, retry_in: float | None = None, reason: str = "") -> Outcome:
     """The waker starts the next run, unless only the passing of time can."""
-    return Outcome(result="waiting", message=message, retry_in=retry_in)
+    return Outcome(result="waiting", message=message, retry_in=retry_in, reason=reason)
 
 
-def stalled(message: str, retry_in: float | None = None) -> Outcome:
-    return Outcome(result="stalled", message=message, retry_in=retry_in)
+def stalled(message: str, retry_in: float | None = None, reason: str = "") -> Outcome:
+    return Outcome(result="stalled", message=message, retry_in=retry_in, reason=reason)
 
 
-def gone() -> Outcome:
-    return Outcome(result="gone", message="Nothing is left of the proxy.", retry_in=None)
+def refused(error: InvalidInputError) -> Outcome:
+    return stalled(str(error), reason=error.reason)
+
+
+def gone(retry_in: float | None = None) -> Outcome:
+    return Outcome(result="gone", message="Nothing of ours is left.", retry_in=retry_in, reason="")
+
+
+def holding_finalizer(parent: Json, outcome: Outcome) -> Outcome:
+    """A finalize run that neither fails nor requeues drops the finalizer. The waker usually comes sooner."""
+    unfinished = is_deleting(parent) and outcome["result"] != "gone"
+    return outcome | {"retry_in": _FINALIZE_RETRY} if unfinished else outcome
 
 
 def failed(parent: Json, message: str, now: float, not_before: float = 0) -> Outcome:
     """Wait as long again as the object has been unready, which doubles the pause after each attempt."""
-    ready = _conditions(parent).get(_READY)
-    since = datetime.fromisoformat(ready["lastTransitionTime"]).timestamp() if ready else now
-    pause = min(now - since, _LONGEST_RETRY) if ready and ready["status"] != "True" else 0
-    return Outcome(result="failed", message=message, retry_in=max(pause, _SHORTEST_RETRY, not_before))
+    ready = _conditions(parent).get(_READY, {})
+    # An Ingress has no conditions, so its age must do.
+    since = ready.get("lastTransitionTime") or parent["metadata"].get("creationTimestamp")
+    unready_for = now - datetime.fromisoformat(since).timestamp() if since and ready.get("status") != "True" else 0
+    pause = max(min(unready_for, _LONGEST_RETRY), _SHORTEST_RETRY, not_before)
+    return Outcome(result="failed", message=message, retry_in=pause, reason="")
 
 
 def silent(outcome: Outcome, reason: str, writes: list[Change] | None = None) -> Report:
@@ -86,27 +112,33 @@ def collided() -> Report:
     return silent(waiting("An object changed during the run, so it runs again.", _SHORTEST_RETRY), "Conflict")
 
 
-def report(parent: Json, wording: Wording, outcome: Outcome, fields: Json, now: float) -> Report:
+def report(
+    parent: Json, wording: Wording, outcome: Outcome, fields: Json, now: float, notices: Sequence[Notice] = ()
+) -> Report:
     """In `fields`, None removes a status field."""
     result, message = outcome["result"], outcome["message"][:_LONGEST_MESSAGE]
-    reason = wording.reasons[result]
+    if result == "gone":
+        return silent(outcome, "Deleted")
+    reason = outcome["reason"] or wording.reasons[result]
+    if wording.condition:
+        facts = {"status": str(result == "done"), "reason": reason, "message": message}
+        fields = fields | _condition_fields(parent, wording.condition, facts, now)
+    if result in ("stalled", "failed"):
+        notices = [Notice(reason=reason, message=message), *notices]
+    events = [_warning(parent, notice, now) for notice in notices[:_MOST_EVENTS]]
+    return silent(outcome, reason, _status_writes(parent, fields) + events)
+
+
+def _condition_fields(parent: Json, own_type: str, facts: Json, now: float) -> Json:
     generation = parent["metadata"].get("generation")
     observed = {"observedGeneration": generation} if generation else {}
-    facts = {"status": str(result == "done"), "reason": reason, "message": message} | observed
-
-    before = _conditions(parent)
-    after = dict(before)
-    for name in (wording.condition, _READY):
-        old = before.get(name, {})
+    conditions = _conditions(parent)
+    for name in (own_type, _READY):
+        old = conditions.get(name, {})
         since = old["lastTransitionTime"] if old.get("status") == facts["status"] else _timestamp(now)
-        after[name] = {"type": name, "lastTransitionTime": since} | facts
-
-    # Only our own kinds have status.observedGeneration.
-    own_kind = "/" in parent["apiVersion"]
-    writes = _status_writes(parent, fields | (observed if own_kind else {}) | {"conditions": list(after.values())})
-    if result in ("stalled", "failed") and after[wording.condition] != before.get(wording.condition):
-        writes.append(_warning(parent, reason, message, now))
-    return silent(outcome, reason, writes)
+        conditions[name] = {"type": name, "lastTransitionTime": since} | facts | observed
+    # A Service has no status.observedGeneration.
+    return ({} if parent["kind"] == "Service" else observed) | {"conditions": list(conditions.values())}
 
 
 def erase(parent: Json, wording: Wording, fields: Json) -> list[Change]:
@@ -124,21 +156,23 @@ def _status_writes(parent: Json, fields: Json) -> list[Change]:
     return [patch_unchanged(parent, {"status": differing}, "patch_status")] if differing else []
 
 
-def _warning(parent: Json, reason: str, message: str, now: float) -> Change:
+def _warning(parent: Json, notice: Notice, now: float) -> Change:
     metadata = parent["metadata"]
     subject = {key: metadata[key] for key in ("namespace", "name", "uid") if key in metadata}
     body = {
         "involvedObject": subject | {"apiVersion": parent["apiVersion"], "kind": parent["kind"]},
         "type": "Warning",
-        "reason": reason,
-        "message": message,
+        "reason": notice["reason"],
+        "message": notice["message"][:_LONGEST_MESSAGE],
         "source": {"component": "meshwright"},
         "firstTimestamp": _timestamp(now),
         "lastTimestamp": _timestamp(now),
         "count": 1,
     }
-    name = f"{metadata['name'][:200].rstrip('.-')}.{int(now * 1e6):x}"
-    return create("Event", metadata.get("namespace") or "default", name, body)
+    # The name says what the event says, so that a run which finds the same again writes nothing.
+    digest = content_hash(f"{metadata['uid']} {metadata.get('generation')} {notice['reason']} {notice['message']}")
+    name = f"{metadata['name'][:200].rstrip('.-')}.{digest[:16]}"
+    return create_once("Event", metadata.get("namespace") or "default", name, body)
 
 
 def _timestamp(now: float) -> str:

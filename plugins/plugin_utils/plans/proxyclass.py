@@ -8,7 +8,7 @@ from .intent import Intent
 from .kinds import PROXY_KINDS
 from .names import SERVICE_MONITOR_CRD, Json
 from .observed import Observed
-from .outcome import Outcome, Wording, done, stalled
+from .outcome import Outcome, Wording, done, refused, stalled
 from .settings import Settings
 from .workload import Workload, workload
 
@@ -27,7 +27,7 @@ def proxyclass_plan(proxy_class: Json, settings: Settings, can_monitor: bool) ->
     try:
         options = class_options(proxy_class["spec"])
     except InvalidInputError as error:
-        return ClassPlan(sample=None, outcome=stalled(str(error)))
+        return ClassPlan(sample=None, outcome=refused(error))
     nothing = Observed(
         now=0,
         settings=settings,
@@ -35,10 +35,12 @@ def proxyclass_plan(proxy_class: Json, settings: Settings, can_monitor: bool) ->
         stateful_set=None,
         replicas=[],
         proxy_class=None,
-        metrics_children=[],
+        tailnet_problem="",
+        references={},
+        extras=[],
         can_monitor=can_monitor,
     )
-    sample = workload(PROXY_KINDS["Service"], proxy_class, Intent(["sample"], [], "sample"), options, nothing)
+    sample = workload(PROXY_KINDS["Service"], proxy_class, Intent(["sample"], []), options, nothing)
     if options.monitor_labels is not None and not can_monitor:
         outcome = stalled(
             f"spec.metrics.serviceMonitor: the cluster has no CRD {SERVICE_MONITOR_CRD}; install Prometheus Operator "

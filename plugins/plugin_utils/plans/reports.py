@@ -1,33 +1,44 @@
 """What each kind reports at the end of a run."""
 
-from . import proxyclass
+from . import dnsconfig, proxyclass, tailnet
+from .claimed import release
 from .kinds import PROXY_KINDS
 from .names import Json, is_deleting
-from .outcome import Failure, Outcome, Report, Wording, collided, erase, failed, report, silent, stalled, waiting
+from .outcome import Failure, Outcome, Report, Wording, collided, erase, failed, gone, report, silent, stalled, waiting
 from .proxy import Verdict
 
+_WORDINGS: dict[str, Wording] = {
+    "DNSConfig": dnsconfig.WORDING,
+    "ProxyClass": proxyclass.WORDING,
+    "Tailnet": tailnet.WORDING,
+    **{name: kind.wording for name, kind in PROXY_KINDS.items()},
+}
 # What the API server refuses can also change without us, when an admission policy does.
 _REFUSAL_RETRY = 300.0
 
 
 def proxy_report(parent: Json, verdict: Verdict, respecified: list[str], now: float) -> Report:
+    outcome = verdict["outcome"]
+    if outcome["result"] == "gone" and not is_deleting(parent):
+        return _release(parent, verdict["status"])
+    if verdict["parent_patch"]:
+        # The status can wait for the run that this write starts.
+        return silent(waiting("The spec now names the proxy."), "SpecUpdated", [verdict["parent_patch"]])
+    if verdict["unreported"]:
+        return silent(outcome, verdict["unreported"])
+    outcome = unless_rolling(outcome, respecified)
+    return report(parent, _WORDINGS[parent["kind"]], outcome, verdict["status"], now, verdict["notices"])
+
+
+def unless_rolling(outcome: Outcome, respecified: list[str]) -> Outcome:
     """`respecified` has the kinds whose spec this run changed. Pods that it saw before that are out of date."""
-    kind, outcome = PROXY_KINDS[parent["kind"]], verdict["outcome"]
-    if verdict["paused"]:
-        return silent(outcome, "Paused")
-    if outcome["result"] == "gone":
-        if is_deleting(parent):
-            return silent(outcome, "Deleted")
-        # Erasing our status starts one more run, which releases. Releasing first would leave nothing to retry.
-        erasures = erase(parent, kind.wording, verdict["status"])
-        return silent(outcome, "Released", erasures or kind.release(parent))
-    if "StatefulSet" in respecified and outcome["result"] == "done":
-        outcome = waiting("The pods are being updated.")
-    return report(parent, kind.wording, outcome, verdict["status"], now)
+    rolling = outcome["result"] == "done" and not {"Deployment", "StatefulSet"}.isdisjoint(respecified)
+    return waiting("The pods are being updated.") if rolling else outcome
 
 
-def proxyclass_report(proxy_class: Json, outcome: Outcome, now: float) -> Report:
-    return report(proxy_class, proxyclass.WORDING, outcome, {}, now)
+def outcome_report(parent: Json, outcome: Outcome, status: Json, now: float) -> Report:
+    """For the kinds that have no proxies."""
+    return report(parent, _WORDINGS[parent["kind"]], outcome, status, now)
 
 
 def failure_report(parent: Json, failure: Failure | None, task: str, now: float) -> Report:
@@ -36,11 +47,17 @@ def failure_report(parent: Json, failure: Failure | None, task: str, now: float)
     elif failure["cause"] == "conflict":
         return collided()
     elif failure["cause"] == "invalid":
-        outcome = stalled(f"Correct the ProxyClass or the Helm value behind this. {failure['message']}", _REFUSAL_RETRY)
+        outcome = stalled(
+            f"Correct the spec, ProxyClass or Helm value behind this. {failure['message']}", _REFUSAL_RETRY
+        )
     else:
         outcome = failed(parent, failure["message"], now, failure["retry_after"])
-    return report(parent, _wording(parent), outcome, {}, now)
+    return report(parent, _WORDINGS[parent["kind"]], outcome, {}, now)
 
 
-def _wording(parent: Json) -> Wording:
-    return proxyclass.WORDING if parent["kind"] == "ProxyClass" else PROXY_KINDS[parent["kind"]].wording
+def _release(parent: Json, status: Json) -> Report:
+    """The status goes first, in a run of its own: after the release there would be no run to retry it."""
+    if erasures := erase(parent, _WORDINGS[parent["kind"]], status):
+        # The SDK sees a status write only on a kind that has no generation.
+        return silent(gone(0.1 if "generation" in parent["metadata"] else None), "Released", erasures)
+    return silent(gone(), "Released", [release(parent)])

@@ -1,7 +1,7 @@
 """The routes that a proxy advertises."""
 
 from collections.abc import Iterable, Sequence
-from ipaddress import IPv4Network, IPv6Network, ip_interface, ip_network
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_interface, ip_network
 
 from .inputs import InvalidInputError, quote
 
@@ -11,6 +11,7 @@ type Network = IPv4Network | IPv6Network
 MAX_ROUTES = 5000
 
 _DEFAULT_ROUTES: frozenset[Network] = frozenset({IPv4Network("0.0.0.0/0"), IPv6Network("::/0")})
+_DEVICE_RANGES = (IPv4Network("100.64.0.0/10"), IPv6Network("fd7a:115c:a1e0::/48"))
 _VIA_RANGE = IPv6Network("fd7a:115c:a1e0:b1a::/64")
 _VIA_SITES = IPv6Network("fd7a:115c:a1e0:b1a::/80")
 
@@ -52,6 +53,11 @@ def _check_ipv6(field: str, network: IPv6Network) -> None:
         raise InvalidInputError(
             field, f"{network} is not a 4via6 route; use a site ID up to 65535 and a prefix of /96 or longer"
         )
+
+
+def needs_a_route(address: IPv4Address | IPv6Address) -> bool:
+    """Whether only a subnet router can lead to the address, since no device can have it."""
+    return address in _VIA_RANGE or not any(address in network for network in _DEVICE_RANGES)
 
 
 def routes_in_effect(wanted: Iterable[str], reported: Iterable[str], *, learns_routes: bool) -> bool:

@@ -1,77 +1,68 @@
-"""Services that are exposed to the tailnet."""
+"""Services that are exposed to the tailnet, or lead out to it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from .changes import Change, patch_unchanged
-from .inputs import InvalidInputError, parse_boolean, parse_hostname, parse_tags, tidy_name
-from .intent import Intent, ProxyKind
-from .names import CLAIMED, FINALIZER, WAKE, Json, annotations_of, labels_of, shorten
-from .observed import Device
-from .outcome import Wording
+from . import egress
+from .claimed import FUNNEL, PROXY_GROUP, ClaimedKind, flag, may_be_set, refuse_proxy_group, tags
+from .class_options import ClassOptions
+from .inputs import InvalidInputError, parse_hostname
+from .intent import Intent
+from .names import MANAGED, Json, annotations_of, labels_of, shorten
+from .observed import Device, Observed
+from .outcome import Notice, Wording
 from .settings import Settings
 
 EXPOSE = "tailscale.com/expose"
 HOSTNAME = "tailscale.com/hostname"
-TAGS = "tailscale.com/tags"
-PROXY_CLASS = "tailscale.com/proxy-class"
 
-# These are answered, not ignored: such a Service may have a proxy from Tailscale's operator, which must stay.
-_NOT_SERVED = {
-    "tailscale.com/tailnet-ip": "egress",
-    "tailscale.com/ts-tailnet-target-ip": "egress",
-    "tailscale.com/tailnet-fqdn": "egress",
-    "tailscale.com/proxy-group": "ProxyGroups",
-}
+_NO_FUNNEL = Notice(
+    reason="FunnelIgnored",
+    message=f"annotation {FUNNEL}: a Service is never made public; for Funnel, put an Ingress in front of it",
+)
 
 
-class Service(ProxyKind):
+class Service(ClaimedKind):
     parent_type = "svc"
     metrics_type = "ingress_service"
-    scalable = False
     wording = Wording(
         "TailscaleProxyReady",
         {"done": "ProxyCreated", "waiting": "ProxyPending", "stalled": "ProxyInvalid", "failed": "ProxyFailed"},
     )
 
     def asks_for_proxy(self, parent: Json, settings: Settings) -> bool:
-        annotations = annotations_of(parent)
-        if _is_our_load_balancer(parent, settings) or any(annotations.get(key) for key in _NOT_SERVED):
-            return True
-        try:
-            return _has_expose_annotation(parent)
-        except InvalidInputError:
-            return True
+        # A group's member is answered, not ignored: what Tailscale's operator made for it must stay.
+        named = egress.target_annotations(parent) or annotations_of(parent).get(PROXY_GROUP)
+        return bool(named) or _is_our_load_balancer(parent, settings) or may_be_set(parent, EXPOSE)
 
-    def release(self, parent: Json) -> list[Change]:
-        finalizers = [name for name in parent["metadata"].get("finalizers", []) if name != FINALIZER]
-        metadata = {"finalizers": finalizers or None, "labels": {CLAIMED: None}, "annotations": {WAKE: None}}
-        return [patch_unchanged(parent, {"metadata": metadata})]
-
-    def class_name(self, parent: Json, settings: Settings) -> tuple[str, str]:
-        if name := tidy_name(labels_of(parent).get(PROXY_CLASS, "")):
-            return f"label {PROXY_CLASS}", name
-        if name := tidy_name(annotations_of(parent).get(PROXY_CLASS, "")):
-            return f"annotation {PROXY_CLASS}", name
-        return "Helm value proxyConfig.defaultProxyClass", settings["default_class"]
-
-    def intent(self, parent: Json, settings: Settings) -> Intent:
-        metadata, annotations = parent["metadata"], annotations_of(parent)
-        for key, feature in _NOT_SERVED.items():
-            if annotations.get(key):
-                raise InvalidInputError(f"annotation {key}", f"this release has no {feature}; remove the annotation")
-        if not _is_our_load_balancer(parent, settings):
-            _has_expose_annotation(parent)
-        hostname = annotations.get(HOSTNAME, "").strip() or shorten(f"{metadata['namespace']}-{metadata['name']}")
-        return Intent(
+    def intent(self, parent: Json, seen: Observed, options: ClassOptions) -> Intent:
+        refuse_proxy_group(parent)
+        metadata, settings = parent["metadata"], seen["settings"]
+        default = shorten(f"{metadata['namespace']}-{metadata['name']}")
+        hostname = annotations_of(parent).get(HOSTNAME, "").strip() or default
+        intent = Intent(
             hostnames=[parse_hostname(f"annotation {HOSTNAME}", hostname)],
-            tags=parse_tags(f"annotation {TAGS}", annotations.get(TAGS, "")) or settings["tags"],
-            app="k8s-operator-ingress-proxy",
-            env=_target(parent["spec"]),
+            tags=tags(parent, settings),
+            notices=[_NO_FUNNEL] if may_be_set(parent, FUNNEL) else [],
+        )
+        exposed = _is_our_load_balancer(parent, settings) or flag(parent, EXPOSE)
+        if not (targets := egress.target_annotations(parent)):
+            return replace(intent, env={"TS_INTERNAL_APP": "k8s-operator-ingress-proxy", **_target(parent["spec"])})
+        if exposed:
+            raise InvalidInputError(
+                f"annotation {next(iter(targets))}", "an exposed Service cannot be an egress too; use two Services"
+            )
+        target = egress.target_env(parent, accepts_routes=options.accept_routes)
+        return replace(
+            intent,
+            env={"TS_INTERNAL_APP": "k8s-operator-egress-proxy", **target},
+            redirects_pod_ip=True,
+            parent_patch=egress.point_at_proxy(parent, seen),
         )
 
-    def status(self, parent: Json, settings: Settings, devices: Sequence[Device]) -> Json:
+    def status(self, parent: Json, seen: Observed, devices: Sequence[Device]) -> Json:
         published = parent.get("status", {}).get("loadBalancer", {}).get("ingress", [])
-        if not _is_our_load_balancer(parent, settings):
+        if not _is_our_load_balancer(parent, seen["settings"]):
             # Take back our own address, and leave another controller's alone.
             ours = any({"hostname": device["name"]} in published for device in devices)
             return {"loadBalancer": {"ingress": None}} if ours else {}
@@ -86,12 +77,10 @@ class Service(ProxyKind):
         return {} if entries == published else {"loadBalancer": {"ingress": entries or None}}
 
 
-def _has_expose_annotation(service: Json) -> bool:
-    return parse_boolean(f"annotation {EXPOSE}", annotations_of(service).get(EXPOSE, ""))
-
-
 def _is_our_load_balancer(service: Json, settings: Settings) -> bool:
-    default = "tailscale" if settings["default_load_balancer"] else None
+    # A relay's load balancer must be a real one.
+    is_child = service["metadata"]["namespace"] == settings["namespace"] and MANAGED in labels_of(service)
+    default = "tailscale" if settings["default_load_balancer"] and not is_child else None
     spec = service["spec"]
     return bool(spec.get("type") == "LoadBalancer" and spec.get("loadBalancerClass", default) == "tailscale")
 

@@ -1,10 +1,10 @@
 """The operator's own settings. They hold no credentials, so roles may see them."""
 
+import re
 from collections.abc import Mapping
 from typing import Literal, TypedDict
-from urllib.parse import urlsplit
 
-from .inputs import InvalidInputError, parse_boolean, parse_list, parse_tags, quote, tidy_name
+from .inputs import InvalidInputError, parse_boolean, parse_list, parse_tags, parse_url, tidy_name
 
 _FIREWALL_MODES = ("auto", "iptables", "nftables")
 
@@ -20,9 +20,14 @@ class Settings(TypedDict):
     priority_class: str
     default_class: str
     default_load_balancer: bool
+    ingress_class: str
+    cluster_domain: str
+    service_account: str
+    corefile: str
+    """CoreDNS's ConfigMap as namespace/name, if the chart lets us edit it."""
 
 
-def parse_settings(environ: Mapping[str, str]) -> Settings:
+def parse_settings(environ: Mapping[str, str], resolv_conf: str = "") -> Settings:
     def read(name: str) -> str:
         return environ.get(name, "").strip()
 
@@ -38,7 +43,7 @@ def parse_settings(environ: Mapping[str, str]) -> Settings:
     return Settings(
         namespace=required("OPERATOR_NAMESPACE"),
         control="headscale" if read("HEADSCALE_URL") else "tailscale",
-        login_url=_parse_url(url_name, read(url_name)) if read(url_name) else None,
+        login_url=parse_url(url_name, read(url_name)) if read(url_name) else None,
         image=required("PROXY_IMAGE"),
         pull_secrets=parse_list(read("PROXY_IMAGE_PULL_SECRETS")),
         tags=parse_tags("PROXY_TAGS", read("PROXY_TAGS")) or ["tag:k8s"],
@@ -46,13 +51,14 @@ def parse_settings(environ: Mapping[str, str]) -> Settings:
         priority_class=read("PROXY_PRIORITY_CLASS_NAME"),
         default_class=tidy_name(read("PROXY_DEFAULT_CLASS")),
         default_load_balancer=parse_boolean("OPERATOR_DEFAULT_LOAD_BALANCER", read("OPERATOR_DEFAULT_LOAD_BALANCER")),
+        ingress_class=read("OPERATOR_INGRESS_CLASS_NAME") or "tailscale",
+        cluster_domain=_cluster_domain(resolv_conf),
+        service_account=read("OPERATOR_SERVICE_ACCOUNT_NAME"),
+        corefile=read("COREDNS_CONFIG_MAP"),
     )
 
 
-def _parse_url(field: str, text: str) -> str:
-    parts = urlsplit(text)
-    if "@" in parts.netloc:
-        raise InvalidInputError(field, "holds a user name or password, which every proxy would see; remove it")
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:
-        raise InvalidInputError(field, f"{quote(text)} is not a server's URL; write one like https://hs.example.com")
-    return parts.geturl().rstrip("/")
+def _cluster_domain(resolv_conf: str) -> str:
+    """kubelet puts svc.<domain> second on every pod's search path."""
+    found = re.search(r"^search\s+\S+\s+svc\.(\S+)", resolv_conf, re.MULTILINE)
+    return found[1].rstrip(".") if found else "cluster.local"

@@ -8,6 +8,9 @@ from .names import Json
 
 # containerboot takes the highest cap-N that its tailscaled supports.
 CONFIG_FILE = "cap-107.hujson"
+SERVE_FILE = "serve-config"
+KEY_FILE = "authkey"
+RELAY_PORT = 41641
 
 
 def tailscaled_config(
@@ -18,6 +21,7 @@ def tailscaled_config(
     routes: Sequence[str],
     app_connector: bool,
     server_url: str | None,
+    relay_endpoints: Sequence[str] | None = None,
 ) -> Json:
     return {
         "Version": "alpha0",
@@ -31,6 +35,8 @@ def tailscaled_config(
         "AdvertiseRoutes": list(routes),
         "AppConnector": {"Advertise": app_connector},
         "NoStatefulFiltering": True,
+        "RelayServerPort": None if relay_endpoints is None else RELAY_PORT,
+        "RelayServerStaticEndpoints": relay_endpoints,
     }
 
 

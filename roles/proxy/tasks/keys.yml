@@ -1,12 +1,13 @@
 ---
-- name: Make sure that the ProxyClass gives a valid workload
+- name: Make sure that the workload is valid, before a key is spent on it
   ansible.builtin.import_tasks: rehearse.yml
   vars:
     proxy_workload: "{{ proxy_plan.workload }}"
-  when: proxy_seen.observed.proxy_class is not none
+  when: proxy_plan.rehearse
 
 - name: Mint keys
   meshwright.core.mint_keys:
+    tailnet: "{{ proxy_plan.tailnet }}"
     requests: "{{ proxy_plan.keys_wanted }}"
   register: proxy_minted
   no_log: true

@@ -35,6 +35,7 @@
 
     - name: Delete devices whose pods have stopped
       meshwright.core.delete_devices:
+        tailnet: "{{ proxy_plan.tailnet }}"
         devices: "{{ proxy_plan.devices_to_delete }}"
       when: proxy_plan.devices_to_delete | length > 0
 
@@ -44,20 +45,16 @@
       when: proxy_plan.removals | length > 0
 
     - name: Report
-      meshwright.core.report:
-        report: >-
+      ansible.builtin.import_role:
+        name: meshwright.core.report
+      vars:
+        report_content: >-
           {{ proxy_parent | meshwright.core.proxy_report(
                proxy_plan.verdict, proxy_applied.respecified | default([]), now().timestamp()) }}
-      register: proxy_reported
   rescue:
     - name: Report the failure
-      meshwright.core.report:
-        report: >-
-          {{ proxy_parent | meshwright.core.failure_report(
-               ansible_failed_result.failure | default(none), ansible_failed_task.name, now().timestamp()) }}
-      register: proxy_reported
-
-- name: Come back later
-  requeue_after:
-    time: "{{ proxy_reported.requeue }}s"
-  when: proxy_reported.requeue is not none
+      ansible.builtin.import_role:
+        name: meshwright.core.report
+        tasks_from: failure.yml
+      vars:
+        report_parent: "{{ proxy_parent }}"

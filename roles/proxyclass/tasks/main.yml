@@ -21,19 +21,16 @@
       when: proxyclass_plan.sample is not none
 
     - name: Report
-      meshwright.core.report:
-        report: >-
-          {{ _tailscale_com_proxyclass | meshwright.core.proxyclass_report(proxyclass_plan.outcome, now().timestamp()) }}
-      register: proxyclass_reported
+      ansible.builtin.import_role:
+        name: meshwright.core.report
+      vars:
+        report_content: >-
+          {{ _tailscale_com_proxyclass | meshwright.core.outcome_report(
+               proxyclass_plan.outcome, {}, now().timestamp()) }}
   rescue:
     - name: Report the failure
-      meshwright.core.report:
-        report: >-
-          {{ _tailscale_com_proxyclass | meshwright.core.failure_report(
-               ansible_failed_result.failure | default(none), ansible_failed_task.name, now().timestamp()) }}
-      register: proxyclass_reported
-
-- name: Come back later
-  requeue_after:
-    time: "{{ proxyclass_reported.requeue }}s"
-  when: proxyclass_reported.requeue is not none
+      ansible.builtin.import_role:
+        name: meshwright.core.report
+        tasks_from: failure.yml
+      vars:
+        report_parent: "{{ _tailscale_com_proxyclass }}"

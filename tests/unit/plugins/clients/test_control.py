@@ -4,10 +4,11 @@ from urllib.parse import parse_qs
 
 import pytest
 
+from plugins.plugin_utils.clients.control import access_by_name, control
 from plugins.plugin_utils.clients.errors import CallError
-from plugins.plugin_utils.clients.headscale import Headscale
-from plugins.plugin_utils.clients.tailscale import Tailscale
+from plugins.plugin_utils.plans.settings import parse_settings
 from tests.support.control import running_control_api
+from tests.support.objects import ENVIRON
 
 KEYS, TOKEN = "POST /api/v2/tailnet/-/keys", "POST /api/v2/oauth/token"
 DEVICE = {"id": "7", "machine_key": "mkey:ours", "name": "web.example.ts.net", "addresses": []}
@@ -22,8 +23,13 @@ def api(tmp_path, monkeypatch):
         yield api
 
 
+def server(calls=None, **environ):
+    settings = parse_settings(ENVIRON | environ)
+    return control(None, settings, access_by_name(None, settings, ""), [] if calls is None else calls)
+
+
 def mint(api):
-    return Tailscale(api.url, []).mint_key(["tag:a"], 3600)
+    return server(OPERATOR_LOGIN_SERVER=api.url).mint_key(["tag:a"], 3600)
 
 
 def test_tailscale_keys_are_single_use_and_share_a_token(api):
@@ -86,19 +92,19 @@ def test_a_short_rate_limit_is_waited_out_and_a_long_one_handed_back(api):
 def test_a_delete_is_retried_and_each_attempt_recorded(api):
     api.script["DELETE /api/v2/device/7"] = [(502, "")]
     calls = []
-    assert Tailscale(api.url, calls).delete_device(DEVICE)
+    assert server(calls, OPERATOR_LOGIN_SERVER=api.url).delete_device(DEVICE)
     assert [call["status"] for call in calls if call["operation"] == "delete-device"] == [502, 200]
 
 
 def test_only_the_servers_own_404_means_deleted(api):
     api.script["DELETE /api/v2/device/7"] = [(404, {"message": "not found"}), (404, "<html>")]
-    assert not Tailscale(api.url, []).delete_device(DEVICE)
+    assert not server(OPERATOR_LOGIN_SERVER=api.url).delete_device(DEVICE)
     with pytest.raises(CallError, match="404"):
-        Tailscale(api.url, []).delete_device(DEVICE)
+        server(OPERATOR_LOGIN_SERVER=api.url).delete_device(DEVICE)
 
 
 def test_a_device_id_cannot_leave_its_place_in_the_url(api):
-    Tailscale(api.url, []).delete_device(DEVICE | {"id": "../tailnet/-"})
+    server(OPERATOR_LOGIN_SERVER=api.url).delete_device(DEVICE | {"id": "../tailnet/-"})
     assert api.calls()[-1] == "DELETE /api/v2/device/..%2Ftailnet%2F-"
 
 
@@ -110,7 +116,7 @@ def test_an_unreadable_credential_is_named_but_not_shown(api, tmp_path):
 
 
 def test_headscale_keys_always_have_an_expiration(api):
-    Headscale(api.url, []).mint_key(["tag:a"], 3600)
+    server(HEADSCALE_URL=api.url).mint_key(["tag:a"], 3600)
     left = datetime.fromisoformat(json.loads(api.requests[0].body)["expiration"]) - datetime.now(UTC)
     assert timedelta(minutes=50) < left <= timedelta(hours=1)
     assert api.requests[0].authorization == "Bearer canary-HEADSCALE_API_KEY_FILE"
@@ -119,5 +125,5 @@ def test_headscale_keys_always_have_an_expiration(api):
 @pytest.mark.parametrize(("machine_key", "deleted"), [("mkey:ours", True), ("mkey:theirs", False)])
 def test_headscale_deletes_only_the_machine_that_we_ran(api, machine_key, deleted):
     api.script["GET /api/v1/node/7"] = [(200, {"node": {"machineKey": machine_key}})]
-    assert Headscale(api.url, []).delete_device(DEVICE) is deleted
+    assert server(HEADSCALE_URL=api.url).delete_device(DEVICE) is deleted
     assert ("DELETE /api/v1/node/7" in api.calls()) is deleted

@@ -4,11 +4,12 @@ from plugins.plugin_utils.plans.outcome import done, gone, stalled
 from plugins.plugin_utils.plans.reports import failure_report, proxy_report
 from tests.support.objects import NOW, connector, deleting, service
 
+VERDICT = {"status": {}, "notices": [], "parent_patch": None, "unreported": ""}
 OUTAGE = {"cause": "unavailable", "message": "Headscale did not answer.", "retry_after": 0}
 
 
 def reported(parent, outcome, respecified=(), now=NOW):
-    return stored(parent, proxy_report(parent, {"outcome": outcome, "status": {}, "paused": False}, respecified, now))
+    return stored(parent, proxy_report(parent, VERDICT | {"outcome": outcome}, respecified, now))
 
 
 def stored(parent, report):
@@ -33,8 +34,9 @@ def test_both_conditions_carry_the_generation():
 
 def test_the_same_outcome_is_written_and_announced_once():
     parent = service()
-    assert kinds_written(reported(parent, stalled("Bad."))) == ["Service", "Event"]
-    assert kinds_written(reported(parent, stalled("Bad."), now=NOW + 60)) == []
+    first, second = reported(parent, stalled("Bad.")), reported(parent, stalled("Bad."), now=NOW + 60)
+    assert (kinds_written(first), kinds_written(second)) == (["Service", "Event"], ["Event"])
+    assert (second["writes"][0]["verb"], second["writes"][0]["name"]) == ("create_once", first["writes"][1]["name"])
 
 
 def test_a_changed_stateful_set_is_not_ready_yet():

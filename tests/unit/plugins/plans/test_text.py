@@ -78,6 +78,11 @@ def test_child_names_never_change():
     assert Owner("svc", "shop", "web").child_name() == "ts-web-h5kmmb7aw5"
 
 
+def test_the_cluster_domain_comes_from_the_search_path():
+    resolv_conf = "nameserver 10.96.0.10\nsearch svc.svc.corp.example svc.corp.example. corp.example\n"
+    assert parse_settings(ENVIRON, resolv_conf)["cluster_domain"] == "corp.example"
+
+
 def test_settings_as_people_write_them():
     parsed = parse_settings(ENVIRON | {"HEADSCALE_URL": " https://hs.test/ ", "OPERATOR_DEFAULT_LOAD_BALANCER": "True"})
     assert (parsed["control"], parsed["login_url"], parsed["default_load_balancer"]) == (

@@ -29,8 +29,8 @@ def test_a_classes_env_replaces_ours_without_a_repeat():
 
 def test_a_security_context_replaces_ours_whole():
     values = workload(pod(tailscaleContainer={"securityContext": {"capabilities": {"add": ["NET_ADMIN"]}}}))
-    assert values["container"]["security_context"] == {"capabilities": {"add": ["NET_ADMIN"]}}
-    assert values["init_container"]["security_context"] == {"privileged": True}
+    assert values["container"]["securityContext"] == {"capabilities": {"add": ["NET_ADMIN"]}}
+    assert values["init_container"]["securityContext"] == {"privileged": True}
 
 
 def test_the_operators_defaults_hold_until_a_class_sets_the_field():
@@ -48,7 +48,7 @@ def test_the_operators_defaults_hold_until_a_class_sets_the_field():
 def test_debug_follows_metrics_unless_it_is_set(metrics, debug, ports):
     container = {} if debug is None else {"debug": {"enable": debug}}
     values = workload({"metrics": {"enable": metrics}} | pod(tailscaleContainer=container))
-    assert list(values["ports"]) == ports
+    assert [port["name"] for port in values["container"].get("ports", [])] == ports
     assert env_of(values)["TS_LOCAL_ADDR_PORT"] == ("$(POD_IP):9002" if metrics else "127.0.0.1:9002")
 
 

@@ -2,12 +2,11 @@ import copy
 
 import pytest
 
-from plugins.plugin_utils.plans.names import CLAIMED, CONFIG_HASH, FINALIZER, Owner
+from plugins.plugin_utils.plans.names import CLAIMED, CONFIG_HASH, DNS_RECORD, FINALIZER, WAKE, Key, Owner
 from runtime.waker.agenda import Agenda, Errand
 from runtime.waker.claims import claim_patch, wake_patch
-from runtime.waker.key import Key
 from runtime.waker.tracker import Tracker
-from tests.support.objects import EXPOSE, World, connector, deleting, encoded, service
+from tests.support.objects import EXPOSE, World, connector, deleting, encoded, resource, service
 
 SETTINGS = World().settings
 WEB, POD, SECRET = Key("Service", "shop", "web"), Key("Pod", "tailscale", "p"), Key("Secret", "tailscale", "p")
@@ -70,9 +69,32 @@ def test_a_leaving_parent_is_woken_by_its_last_pod_alone(tracker, errands):
 
 
 def test_a_class_wakes_only_its_users(tracker, errands):
-    tracker.notice_connector(Key("Connector", "", "office"), connector(proxyClass="d"))
-    tracker.notice_class(Key("ProxyClass", "", "c"), {"metadata": {"uid": "u", "generation": 1}})
+    tracker.notice_parent(Key("Connector", "", "office"), connector(proxyClass="d"))
+    tracker.notice_parent(Key("ProxyClass", "", "c"), resource("ProxyClass", "c"))
     assert list(errands) == [Errand("wake", WEB)]
+
+
+def test_a_tailnet_follows_its_secret_and_its_users_follow_it(tracker, errands):
+    key, user = Key("Tailnet", "", "t"), Key("Connector", "", "office")
+    tailnet = resource("Tailnet", "t", credentials={"secretName": "login"})
+    tracker.notice_parent(key, tailnet)
+    tracker.notice_parent(user, connector(tailnet="t"))
+    tracker.notice_secret(Key("Secret", "tailscale", "login"), {"metadata": {}})
+    assert list(errands) == [Errand("wake", key)]
+    tracker.notice_parent(key, deleting(tailnet) | {"status": {"conditions": [{"status": "False"}]}})
+    assert Errand("wake", user) in errands
+    errands.clear()
+    tracker.notice_parent(user, None)
+    assert list(errands) == [Errand("wake", key)]
+
+
+def test_only_a_pod_with_a_record_wakes_the_dns_config(tracker, errands):
+    key = Key("DNSConfig", "", "dns")
+    tracker.notice_parent(key, resource("DNSConfig", "dns"))
+    tracker.notice_child(POD, None)
+    assert Errand("wake", key) not in errands
+    tracker.notice_child(POD, {"metadata": {"uid": "u", "labels": CHILD["metadata"]["labels"] | {DNS_RECORD: "true"}}})
+    assert Errand("wake", key) in errands
 
 
 def test_a_stripped_service_with_children_is_claimed_after_a_pause(tracker, errands):
@@ -86,7 +108,10 @@ def test_a_claim_strips_the_sdks_annotations():
     assert patch["metadata"] == {
         "labels": {CLAIMED: "true"},
         "finalizers": [FINALIZER],
-        "annotations": {"ansible.sdk.operatorframework.io/verbosity": None},
+        "annotations": {
+            "ansible.sdk.operatorframework.io/verbosity": None,
+            WAKE: patch["metadata"]["annotations"][WAKE],
+        },
     }
 
 

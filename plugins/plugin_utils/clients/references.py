@@ -1,0 +1,101 @@
+"""Read what only one kind of proxy depends on."""
+
+import socket
+from collections.abc import Callable
+from dataclasses import dataclass
+from ipaddress import ip_address
+
+from ..plans.ingress_paths import backend_names
+from ..plans.inputs import is_object_name
+from ..plans.kinds import PROXY_KINDS
+from ..plans.names import RELAY_REPLICA, Json, is_deleting, labels_of, replica_name
+from ..plans.observed import Backend, LoadBalancer, Observed
+from ..plans.recorder import account_name
+from .control import access_by_name, control
+from .control_http import ControlCall
+from .kube import Kube
+from .tailscale import Tailscale
+
+
+@dataclass(frozen=True)
+class Survey:
+    kube: Kube
+    parent: Json
+    seen: Observed
+    """Readers add to its `references` and `extras`."""
+    calls: list[ControlCall]
+
+    @property
+    def namespace(self) -> str:
+        return self.seen["settings"]["namespace"]
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return PROXY_KINDS[self.parent["kind"]].owner(self.parent).labels()
+
+
+def _read_backends(survey: Survey) -> None:
+    namespace = survey.parent["metadata"]["namespace"]
+    services = [survey.kube.get("Service", namespace, name) for name in sorted(backend_names(survey.parent))]
+    survey.seen["references"]["backends"] = {
+        service["metadata"]["name"]: _backend(survey.kube, service) for service in services if service
+    }
+
+
+def _backend(kube: Kube, service: Json) -> Backend:
+    metadata, spec = service["metadata"], service["spec"]
+    ports, pod_ports = spec.get("ports", []), {}
+    if spec.get("clusterIP") == "None" and any(isinstance(port.get("targetPort"), str) for port in ports):
+        slices = kube.items("EndpointSlice", metadata["namespace"], {"kubernetes.io/service-name": metadata["name"]})
+        pod_ports = {
+            port.get("name", ""): port["port"] for one in slices for port in one["ports"] or [] if "port" in port
+        }
+    external_name = spec["externalName"] if spec["type"] == "ExternalName" else ""
+    return Backend(cluster_ip=spec.get("clusterIP", ""), external_name=external_name, ports=ports, pod_ports=pod_ports)
+
+
+def _read_load_balancers(survey: Survey) -> None:
+    services = {
+        service["metadata"]["name"]: service
+        for service in survey.kube.items("Service", survey.namespace, survey.labels)
+        if RELAY_REPLICA in labels_of(service) and not is_deleting(service)
+    }
+    survey.seen["extras"] += [["Service", name] for name in services]
+    count = 0 if is_deleting(survey.parent) else PROXY_KINDS["PeerRelay"].replica_count(survey.parent)
+    names = [replica_name(survey.seen["name"], ordinal) for ordinal in range(count)]
+    survey.seen["references"]["load_balancers"] = [_load_balancer(services.get(name, {})) for name in names]
+
+
+def _load_balancer(service: Json) -> LoadBalancer:
+    entries = service.get("status", {}).get("loadBalancer", {}).get("ingress", [])
+    addresses = {entry["ip"] for entry in entries if "ip" in entry}
+    names = [] if addresses else [entry["hostname"] for entry in entries if "hostname" in entry]
+    try:
+        addresses |= {str(found[4][0]) for name in names for found in socket.getaddrinfo(name, None, socket.AF_INET)}
+    except (OSError, UnicodeError):
+        return LoadBalancer(addresses=None, by_name=True)
+    return LoadBalancer(addresses=sorted(str(ip_address(address)) for address in addresses), by_name=bool(names))
+
+
+def _read_recorder(survey: Survey) -> None:
+    kube, parent, seen = survey.kube, survey.parent, survey.seen
+    accounts = kube.items("ServiceAccount", survey.namespace, survey.labels)
+    ours, wanted = [account["metadata"]["name"] for account in accounts], account_name(parent)
+    seen["extras"] += [["ServiceAccount", name] for name in ours]
+    seen["references"]["account_taken"] = (
+        wanted not in ours and is_object_name(wanted) and bool(kube.get("ServiceAccount", survey.namespace, wanted))
+    )
+    states = [replica["state"] for replica in seen["replicas"]]
+    ids = [state["device"]["id"] for state in states if state and state["device"]]
+    seen["references"]["logins"] = {}
+    if ids and not is_deleting(parent) and not seen["tailnet_problem"]:
+        access = access_by_name(kube, seen["settings"], PROXY_KINDS["Recorder"].tailnet(parent))
+        if isinstance(server := control(kube, seen["settings"], access, survey.calls), Tailscale):
+            seen["references"]["logins"] = {device: login for device in ids if (login := server.login(device))}
+
+
+READERS: dict[str, Callable[[Survey], None]] = {
+    "Ingress": _read_backends,
+    "PeerRelay": _read_load_balancers,
+    "Recorder": _read_recorder,
+}

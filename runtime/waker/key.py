@@ -1,7 +1,0 @@
-from typing import NamedTuple
-
-
-class Key(NamedTuple):
-    kind: str
-    namespace: str
-    name: str
