@@ -7,7 +7,7 @@ from lab import demo, lifecycle
 from lab.chart import RUNNERS
 from lab.drivers import DRIVERS
 from lab.shell import LabError
-from lab.tailnet import CONTROL_SERVERS
+from lab.tailnet import CONTROL_SERVERS, stop_second
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -23,6 +23,8 @@ def parse_arguments() -> argparse.Namespace:
     commands.add_parser("down", help="end the lab and everything in it")
     commands.add_parser("pause", help="halt kube-controller-manager, so that no pods are created")
     commands.add_parser("resume", help="continue kube-controller-manager")
+    commands.add_parser("second-up", help="start a second, empty tailnet beside the lab's own")
+    commands.add_parser("second-down", help="end the second tailnet")
     return parser.parse_args()
 
 
@@ -39,6 +41,10 @@ def main() -> None:
             lifecycle.down()
         case "pause" | "resume":
             lifecycle.set_controllers_paused(arguments.command == "pause")
+        case "second-up":
+            lifecycle.add_second_tailnet()
+        case "second-down":
+            stop_second()
 
 
 if __name__ == "__main__":

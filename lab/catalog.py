@@ -8,7 +8,9 @@ from lab.drivers.base import Driver
 from lab.paths import CHECKOUT
 
 OPERATOR_REPOSITORY = "lab.test/meshwright"
-PROXY_TAGS = ("v1.102.5", "stable", "latest")
+TAILSCALE_VERSION = "v1.102.5"
+PROXY_TAGS = (TAILSCALE_VERSION, "stable", "latest")
+RECORDER = RECIPES / "tsrecorder.sh"
 ACME_PORT = 8091
 
 
@@ -23,12 +25,22 @@ def publish_equipment(driver: Driver, server: str, acme_certificate: Path) -> No
         return build(Image(name, RECIPES / "tailscale.Containerfile", files, arguments))
 
     proxy = tailscale("proxy", busybox)
-    control = build(Image(server, RECIPES / "programs.Containerfile", _commands(server), {"BASE": busybox}))
+    nameserver = Image("nameserver", RECIPES / "nameserver.Containerfile", _commands("nameserver"), {"BASE": busybox})
+    recorder = Image("recorder", RECIPES / "programs.Containerfile", {"tsrecorder": RECORDER}, {"BASE": proxy})
     driver.push(busybox, "library/busybox:1.37")
-    driver.push(control, "control:latest")
+    publish_control_server(driver, server)
     driver.push(tailscale("laptop", driver.base_image("curl")), "laptop:latest")
     for tag in PROXY_TAGS:
         driver.push(proxy, f"tailscale/tailscale:{tag}")
+    driver.push(build(nameserver), "tailscale/k8s-nameserver:stable")
+    driver.push(build(recorder), f"tailscale/tsrecorder:{TAILSCALE_VERSION}")
+
+
+def publish_control_server(driver: Driver, program: str) -> None:
+    image = Image(
+        program, RECIPES / "programs.Containerfile", _commands(program), {"BASE": driver.base_image("busybox")}
+    )
+    driver.push(driver.builder.build(image), f"{program}:latest")
 
 
 def publish_operator(driver: Driver) -> str:

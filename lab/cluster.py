@@ -14,8 +14,8 @@ def kubectl(*arguments: Argument, stdin: str = "") -> str:
     return run(EXEC, "kubectl", *arguments, stdin=stdin)
 
 
-def apply_manifest(name: str, **values: object) -> None:
-    kubectl("apply", "--server-side", "--filename=-", stdin=render(LAB / "manifests" / name, **values))
+def apply_manifest(file: str, **values: object) -> None:
+    kubectl("apply", "--server-side", "--filename=-", stdin=render(LAB / "manifests" / file, **values))
 
 
 def write_secret(name: str, data: Mapping[str, str]) -> None:

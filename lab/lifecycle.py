@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from lab import catalog, chart, programs, tailnet
 from lab.drivers import DRIVERS, default_driver
+from lab.drivers.base import Driver
 from lab.paths import AUDIT_LOG, BIN, CACHE, KUBECONFIG, LOGS, PEER, RUN
 from lab.shell import LabError, exclusive, step
 
@@ -38,10 +39,13 @@ def down() -> None:
 
 def set_controllers_paused(paused: bool) -> None:
     """While kube-controller-manager is paused, no pod is created and no garbage is collected."""
-    driver = _running_driver()
-    if driver is None:
-        raise LabError("the lab is not running; start it with 'make lab-up'")
-    DRIVERS[driver].set_controllers_paused(paused)
+    _require_driver().set_controllers_paused(paused)
+
+
+def add_second_tailnet() -> None:
+    driver = _require_driver()
+    catalog.publish_control_server(driver, "headscale")
+    tailnet.start_second(driver.address())
 
 
 @contextmanager
@@ -51,6 +55,13 @@ def controllers_paused() -> Iterator[None]:
         yield
     finally:
         set_controllers_paused(False)
+
+
+def _require_driver() -> Driver:
+    name = _running_driver()
+    if name is None:
+        raise LabError("the lab is not running; start it with 'make lab-up'")
+    return DRIVERS[name]
 
 
 def _running_driver() -> str | None:
@@ -71,7 +82,7 @@ def _stop() -> None:
 
 def _start(driver_name: str, control: str) -> None:
     driver, server = DRIVERS[driver_name], tailnet.CONTROL_SERVERS[control]
-    for program in ("kubernetes", "helm", "tailscale", server.program):
+    for program in ("kubernetes", "helm", "tailscale", "nameserver", server.program):
         programs.install(program)
     if RUN.exists():
         shutil.rmtree(RUN)
@@ -96,7 +107,7 @@ def _write_environment(driver: str, control: str, address: str) -> None:
         "KUBECONFIG": KUBECONFIG,
         "LAB_DRIVER": driver,
         "LAB_CONTROL": control,
-        "LAB_CONTROL_URL": tailnet.control_url(address),
+        "LAB_CONTROL_URL": tailnet.FIRST.url(address),
         "LAB_AUDIT_LOG": AUDIT_LOG,
         "LAB_PEER_DIR": PEER,
     }

@@ -1,6 +1,6 @@
 ---
-server_url: http://${address}:8090
-listen_addr: ${address}:8090
+server_url: http://${address}:${port}
+listen_addr: ${address}:${port}
 grpc_listen_addr: 127.0.0.1:50443
 metrics_listen_addr: ""
 unix_socket: /tmp/headscale.sock
@@ -18,8 +18,11 @@ policy:
   mode: file
   path: /etc/control/policy.json
 dns:
-  base_domain: lab.ts.net
+  base_domain: ${domain}
   override_local_dns: false
+  # A name outside ts.net for the first device, which is the laptop.
+  extra_records:
+    - {name: laptop.corp.test, type: A, value: 100.64.0.1}
 derp:
   urls: []
   auto_update_enabled: false
@@ -28,5 +31,5 @@ derp:
     region_id: 999
     region_code: lab
     ipv4: ${address}
-    stun_listen_addr: ${address}:3478
+    stun_listen_addr: ${address}:${stun_port}
     private_key_path: /var/lib/control/derp.key

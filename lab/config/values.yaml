@@ -3,6 +3,8 @@
 operatorConfig:
   image:
     pullPolicy: IfNotPresent
+coreDNS:
+  manage: true
 proxyConfig:
   # The lab's proxy image has no iptables.
   firewallMode: nftables

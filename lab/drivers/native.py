@@ -38,14 +38,19 @@ class NativeDriver:
             raise LabError("the native driver needs root; run as root, or start Docker for DRIVER=kind")
         programs.install_debian_packages(DEBIAN_PACKAGES)
         programs.install("etcd")
-        _write_configuration(cni_plugins=programs.install("network") / "lib/cni")
-        pause = Image("pause", RECIPES / "pause.Containerfile", arguments={"BASE": self.base_image("busybox")})
-        pause_image = self.builder.build(pause)
+        network = programs.install("network")
+        _write_configuration(cni_plugins=network / "lib/cni")
+        base = {"BASE": self.base_image("busybox")}
+        pause = Image("pause", RECIPES / "pause.Containerfile", arguments=base)
+        coredns = Image("coredns", RECIPES / "programs.Containerfile", {"coredns": network / "bin/coredns"}, base)
+        images = {image.name: self.builder.build(image) for image in (pause, coredns)}
         _start_node()
         self._wait_for("the registry", "curl", "--fail", "--noproxy", "*", "http://127.0.0.1:5000/v2/")
-        self.push(pause_image, "pause:latest")
+        for name, image in images.items():
+            self.push(image, f"{name}:latest")
         kubectl = (BIN / "kubectl", "--kubeconfig", KUBECONFIG)
         self._wait_for("the node", *kubectl, "wait", "node/node", "--for=condition=Ready", "--timeout=1s")
+        run(*_enter(), *kubectl, "create", "--filename", NODE_CONFIG / "coredns.yaml")
 
     def stop(self) -> None:
         if self.is_running():

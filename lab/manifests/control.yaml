@@ -22,18 +22,18 @@ subjects:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: control
+  name: ${name}
   namespace: lab
 spec:
   strategy:
     type: Recreate
   selector:
     matchLabels:
-      app: control
+      app: ${name}
   template:
     metadata:
       labels:
-        app: control
+        app: ${name}
     spec:
       serviceAccountName: control
       # One address then serves pods and lab/exec, and STUN sees no NAT.
@@ -41,13 +41,13 @@ spec:
       terminationGracePeriodSeconds: 1
       containers:
         - name: control
-          image: lab.test/control:latest
+          image: lab.test/${program}:latest
           command: ${command}
           workingDir: /etc/control
           readinessProbe:
             httpGet:
               path: /health
-              port: 8090
+              port: ${port}
             periodSeconds: 1
             timeoutSeconds: 5
           volumeMounts:
@@ -58,9 +58,9 @@ spec:
       volumes:
         - name: config
           secret:
-            secretName: control-config
+            secretName: ${name}-config
         # Outlives the pod, so that a test can take Headscale away and bring it back.
         - name: state
           hostPath:
-            path: /run/lab-control
+            path: /run/lab-control/${state}
             type: DirectoryOrCreate

@@ -2,8 +2,10 @@
 apiVersion: v1
 kind: Pod
 metadata:
-  name: laptop
+  name: ${name}
   namespace: lab
+  annotations:
+    kubectl.kubernetes.io/default-container: laptop
 spec:
   automountServiceAccountToken: false
   terminationGracePeriodSeconds: 1
@@ -24,7 +26,7 @@ spec:
         - name: TS_AUTHKEY
           valueFrom:
             secretKeyRef:
-              name: laptop
+              name: ${name}
               key: authkey
         - name: TS_EXTRA_ARGS
           value: --login-server=${control_url} --accept-routes
@@ -56,12 +58,15 @@ spec:
           mountPath: /var/lib/tailscale
         - name: ca
           mountPath: /etc/lab
+    - name: web
+      image: busybox:1.37
+      command: [sh, -c, "echo 'Hello from the ${name}' > /tmp/index.html && exec httpd -f -h /tmp"]
   volumes:
     - name: state
       emptyDir: {}
     - name: ca
       secret:
-        secretName: laptop
+        secretName: ${name}
         items:
           - key: ca.pem
             path: ca.pem

@@ -11,6 +11,8 @@ import (
 // policy is the part of a tailnet policy file that the stand-in enforces.
 type policy struct {
 	TagOwners     map[string][]string
+	Grants        []grant
+	funnelTag     string
 	AutoApprovers struct {
 		Routes   map[netip.Prefix][]string
 		ExitNode []string

@@ -2,7 +2,8 @@
 apiVersion: kind.x-k8s.io/v1alpha4
 kind: Cluster
 networking:
-  serviceSubnet: 10.96.0.0/16
+  ipFamily: dual
+  serviceSubnet: 10.96.0.0/16,fd00:96::/112
 containerdConfigPatches:
   - |
     [plugins."io.containerd.grpc.v1.cri".registry]

@@ -1,0 +1,4 @@
+ARG BASE
+FROM ${BASE}
+COPY . /
+ENTRYPOINT ["/usr/local/bin/k8s-nameserver"]
