@@ -55,7 +55,7 @@ unit: collections ## Run the tests that need no lab
 	pytest tests/unit tests/chart tests/operator
 
 MOLECULE := lab/exec molecule test --scenario-name
-SCENARIOS := default connector proxyclass
+SCENARIOS := default connector proxyclass ingress egress tailnet peerrelay recorder
 
 scenarios: collections ## Run the molecule scenarios on both control servers, then end the lab
 	$(MAKE) lab-up CONTROL=headscale RUNNER=resident
@@ -63,7 +63,7 @@ scenarios: collections ## Run the molecule scenarios on both control servers, th
 	$(MAKE) lab-up CONTROL=headscale RUNNER=stock
 	$(MOLECULE) stock
 	$(MAKE) lab-up CONTROL=tailscale RUNNER=resident
-	for name in $(SCENARIOS); do $(MOLECULE) $$name || exit; done
+	for name in $(SCENARIOS) dnsconfig; do $(MOLECULE) $$name || exit; done
 	lab/exec pytest tests/lab
 	$(MAKE) lab-down
 

@@ -9,6 +9,8 @@ import time
 from pathlib import Path
 
 DEADLINE_SECONDS = 120
+# Only the control server knows whether these are ready.
+ASK_CONTROL_SERVER = ("Recorder", "Tailnet")
 
 
 def runs(kind, name):
@@ -35,7 +37,8 @@ def main(kind, name):
     while not (new_runs := runs(kind, name)[earlier_runs:]):
         assert time.monotonic() < deadline, "the operator did not run"
         time.sleep(0.1)
-    assert all(run["outcome"] == "done" and "control_calls" not in run for run in new_runs), new_runs
+    assert all(run["outcome"] == "done" for run in new_runs), new_runs
+    assert kind in ASK_CONTROL_SERVER or not any("control_calls" in run for run in new_runs), new_runs
     assert not writes()[earlier_writes:], writes()[earlier_writes:]
 
 

@@ -14,12 +14,12 @@
     that:
       - lookup('live', 'connector/apps') | to_json is search('Headscale has no app connectors')
       - "'apps-connector' not in devices"
-  when: lookup('env', 'LAB_CONTROL') == 'headscale'
+  when: on_headscale
   retries: 60
   delay: 1
 
 - name: On Tailscale it carries traffic
-  when: lookup('env', 'LAB_CONTROL') == 'tailscale'
+  when: not on_headscale
   block:
     - name: Wait for the app connector
       ansible.builtin.import_tasks: ../../shared/tasks/ready.yml

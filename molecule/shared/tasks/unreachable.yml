@@ -1,7 +1,9 @@
 ---
-- name: The laptop cannot connect to {{ url }}
+- name: There is no connection to {{ url }}
   ansible.builtin.command:
-    argv: [kubectl, -n, lab, exec, laptop, --, curl, --silent, --max-time, "3", "{{ url }}"]
+    argv: [kubectl, -n, lab, exec, "{{ pod }}", --, curl, --silent, --max-time, "3", "{{ url }}"]
+  vars:
+    pod: "{{ from_pod | default('laptop') }}"
   register: fetched
   # curl's codes for an unknown name and for no connection.
   until: fetched.rc in (6, 7)

@@ -1,0 +1,3 @@
+---
+# Egress Services to the laptop, by name, by address and through a route.
+{}

@@ -1,0 +1,3 @@
+---
+# Ingresses with each kind of backend and each option. On Headscale, their refusal.
+{}

@@ -1,0 +1,3 @@
+---
+# A peer relay behind load balancers, carrying traffic that has no direct path.
+{}

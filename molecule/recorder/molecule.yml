@@ -1,0 +1,3 @@
+---
+# Recorders, with the lab's stand-in for tsrecorder. On Headscale, their refusal.
+{}

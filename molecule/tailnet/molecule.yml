@@ -1,0 +1,3 @@
+---
+# Two tailnets at once, and each kind of credentials.
+{}
