@@ -1,3 +1,8 @@
+import os
+import re
+import subprocess
+from pathlib import Path
+
 import pytest
 
 from tests.support.objects import EXPOSE, World, is_idle, outcome, service
@@ -58,3 +63,15 @@ def test_funnel_on_a_service_only_warns():
     plan = world.settle(service(EXPOSE | {"tailscale.com/funnel": "true"}))
     assert [notice["reason"] for notice in plan["verdict"]["notices"]] == ["FunnelIgnored"]
     assert (outcome(plan)["result"], "serve-config" in world.secret["data"]) == ("done", False)
+
+
+@pytest.mark.parametrize("name", ["laptop", "a" * 37 + "-b-c"])
+def test_the_manuals_recipe_gives_the_proxys_name(name):
+    recipe = re.search(r"```sh\n.*?\n(.*?)```", (Path(__file__).parents[4] / "docs/egress.md").read_text(), re.DOTALL)[
+        1
+    ]
+    printed = subprocess.check_output(
+        ["sh", "-c", recipe], env=os.environ | {"namespace": "shop", "name": name}, text=True
+    )
+    patch = World().plan(service({IP: "100.64.0.7"}, name=name))["verdict"]["parent_patch"]
+    assert patch["body"]["spec"]["externalName"] == printed.strip()
