@@ -50,6 +50,7 @@ class ObservedDns(TypedDict):
 
 class DnsPlan(TypedDict):
     nameserver: Json | None
+    """Values for the template. If their `workload` is None, only the records are written."""
     writes: list[Change]
     outcome: Outcome
     status: Json
@@ -66,16 +67,15 @@ def dnsconfig_plan(config: Json, seen: ObservedDns) -> DnsPlan:
         ]
         removals = [delete(kind, seen["settings"]["namespace"], name) for kind, name in children]
         return DnsPlan(nameserver=None, writes=_corefile_writes(seen, "") + removals, outcome=gone(), status={})
-    try:
-        return _keep_up(config, seen)
-    except InvalidInputError as error:
-        return DnsPlan(nameserver=None, writes=[], outcome=refused(error), status={})
+    return _keep_up(config, seen)
 
 
 def _keep_up(config: Json, seen: ObservedDns) -> DnsPlan:
     spec, namespace = DNSConfigSpec.model_validate(config["spec"]), seen["settings"]["namespace"]
     records = _records_file(seen["records"])
-    values, wanted = _nameserver(config, spec, seen) | {"records": records}, content_hash(records)
+    labels = Owner(NAMESERVER, namespace, shorten(config["metadata"]["name"])).labels()
+    values: Json = {"namespace": namespace, "labels": labels, "records": records, "workload": None}
+    wanted = content_hash(records)
     writes = [
         refresh_volumes(namespace, name, pod["uid"], wanted, seen["now"])
         for name, pod in seen["pods"].items()
@@ -87,8 +87,9 @@ def _keep_up(config: Json, seen: ObservedDns) -> DnsPlan:
     else:
         cause = f"cannot run ({obstacle})" if obstacle else "is not running yet"
         outcome = waiting(f"The nameserver {cause}. See: kubectl -n {namespace} describe deployment {NAMESERVER}")
-    # The records must stay current even when CoreDNS's config cannot be edited.
+    # The records stay current on bad input too, because a stale one would lead to some other pod.
     try:
+        values["workload"] = _workload(spec, seen)
         managed = spec.core_dns is not None and spec.core_dns.manage
         if managed:
             _require_corefile(seen)
@@ -99,7 +100,7 @@ def _keep_up(config: Json, seen: ObservedDns) -> DnsPlan:
     return DnsPlan(nameserver=values, writes=writes, outcome=outcome, status=status)
 
 
-def _nameserver(config: Json, spec: DNSConfigSpec, seen: ObservedDns) -> Json:
+def _workload(spec: DNSConfigSpec, seen: ObservedDns) -> Json:
     nameserver, settings = spec.nameserver, seen["settings"]
     repo = (nameserver.image and nameserver.image.repo) or _IMAGE_REPO
     tag = (nameserver.image and nameserver.image.tag) or _IMAGE_TAG
@@ -110,8 +111,6 @@ def _nameserver(config: Json, spec: DNSConfigSpec, seen: ObservedDns) -> Json:
     check_labels("spec.nameserver.pod.nodeSelector", pod.get("nodeSelector", {}))
     defaults = {"imagePullSecrets": [{"name": name} for name in settings["pull_secrets"]]}
     return {
-        "namespace": settings["namespace"],
-        "labels": Owner(NAMESERVER, settings["namespace"], shorten(config["metadata"]["name"])).labels(),
         "replicas": nameserver.replicas,
         "image": image,
         "cluster_ip": _cluster_ip((nameserver.service and nameserver.service.cluster_ip) or "", seen),

@@ -1,5 +1,7 @@
 """What each kind reports at the end of a run."""
 
+import re
+
 from . import dnsconfig, proxyclass, tailnet
 from .claimed import release
 from .kinds import PROXY_KINDS
@@ -41,9 +43,16 @@ def outcome_report(parent: Json, outcome: Outcome, status: Json, now: float) -> 
     return report(parent, _WORDINGS[parent["kind"]], outcome, status, now)
 
 
-def failure_report(parent: Json, failure: Failure | None, task: str, now: float) -> Report:
+def failure_report(parent: Json, result: Json, task: str, now: float) -> Report:
+    """`result` is that of the task that failed."""
+    failure: Failure | None = result.get("failure")
     if failure is None:
-        outcome = failed(parent, f'The step "{task}" broke. This is a fault in Meshwright; its log has more.', now)
+        # An exception's text may hold a key, so only its place is shown.
+        frames = re.findall(r'/plugins/(plugin_utils/\S+)", line (\d+)', result.get("exception", ""))
+        place = f" at {':'.join(frames[-1])}" if frames else ""
+        outcome = failed(
+            parent, f'The step "{task}" broke{place}. This is a fault in Meshwright; please report it.', now
+        )
     elif failure["cause"] == "conflict":
         return collided()
     elif failure["cause"] == "invalid":

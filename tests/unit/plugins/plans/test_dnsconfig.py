@@ -52,7 +52,14 @@ def test_the_block_is_written_once_and_removed_again(config):
 def test_without_the_right_the_nameserver_still_runs():
     result = plan(allowed="")
     assert "Helm value coreDNS.manage" in result["outcome"]["message"]
-    assert result["nameserver"]
+    assert result["nameserver"]["workload"]
+
+
+def test_bad_input_leaves_the_nameserver_but_not_its_records_alone():
+    moved = resource("DNSConfig", "dns", nameserver={"service": {"clusterIP": "10.96.0.54"}})
+    result = plan(moved, records=[{"name": "db.a.ts.net", "addresses": ["10.244.0.9"]}])
+    assert (result["outcome"]["result"], result["nameserver"]["workload"]) == ("stalled", None)
+    assert "10.244.0.9" in result["nameserver"]["records"]
 
 
 @pytest.mark.parametrize("config", [MANAGED, deleting(MANAGED)])

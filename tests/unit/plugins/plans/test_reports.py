@@ -57,15 +57,22 @@ def test_release_keeps_what_belongs_to_others():
 def test_retries_back_off_to_a_minute():
     parent, now, pauses = connector(), NOW, []
     for _ in range(9):
-        pauses.append(stored(parent, failure_report(parent, OUTAGE, "Mint keys", now))["requeue"])
+        pauses.append(stored(parent, failure_report(parent, {"failure": OUTAGE}, "Mint keys", now))["requeue"])
         now += pauses[-1]
     assert pauses == [1, 1, 2, 4, 8, 16, 32, 60, 60]
 
 
 def test_retry_after_is_obeyed():
-    assert failure_report(connector(), OUTAGE | {"retry_after": 90}, "Mint keys", NOW)["requeue"] == 90
+    assert failure_report(connector(), {"failure": OUTAGE | {"retry_after": 90}}, "Mint keys", NOW)["requeue"] == 90
 
 
 @pytest.mark.parametrize("failure", [None, OUTAGE, OUTAGE | {"cause": "conflict"}, OUTAGE | {"cause": "invalid"}])
 def test_no_failure_lets_the_finalizer_go(failure):
-    assert failure_report(deleting(connector()), failure, "Delete devices", NOW)["requeue"] > 0
+    assert failure_report(deleting(connector()), {"failure": failure}, "Delete devices", NOW)["requeue"] > 0
+
+
+def test_a_fault_is_placed_without_its_text():
+    traceback = 'File "/opt/meshwright/plugins/plugin_utils/plans/proxy.py", line 12, in plan\nKeyError: canary'
+    message = failure_report(connector(), {"exception": traceback, "msg": "canary"}, "Plan", NOW)["message"]
+    assert "at plugin_utils/plans/proxy.py:12" in message
+    assert "canary" not in message
