@@ -4,6 +4,7 @@ import subprocess
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
 
 from bench.results import Sample
 from lab.cluster import NAMESPACE
@@ -11,10 +12,12 @@ from lab.shell import LabError
 
 _STAGGER_SECONDS = 4
 _REPLY_PATIENCE_SECONDS = 120
-# It says when it has begun, so that the start of `kubectl exec` is not on the clock.
+# It says when it has begun, so that the start of `kubectl exec` is not on the clock. It pings first, outside the
+# tunnel: a packet sent before the proxy listens loses WireGuard's handshake, which is repeated only after 5 s.
 _FETCH_UNTIL_REPLY = """
 echo trying
-until curl --silent --fail --output /dev/null --connect-timeout 0.2 "$1"; do sleep 0.05; done
+until tailscale ping -c 1 --timeout 100ms --until-direct=false "$1" >/dev/null 2>&1; do sleep 0.05; done
+until curl --silent --fail --output /dev/null --connect-timeout 0.2 "$2"; do sleep 0.05; done
 echo replied
 """
 
@@ -27,7 +30,8 @@ def timed(action: Callable[[], object]) -> Sample:
 
 def until_first_reply(url: str, create: Callable[[], object]) -> Sample:
     """Time from `create` until the laptop has fetched the URL."""
-    fetch = ("timeout", str(_REPLY_PATIENCE_SECONDS), "sh", "-c", _FETCH_UNTIL_REPLY, "sh", url)
+    host = urlsplit(url).hostname or ""
+    fetch = ("timeout", str(_REPLY_PATIENCE_SECONDS), "sh", "-c", _FETCH_UNTIL_REPLY, "sh", host, url)
     command = ("kubectl", "exec", "--namespace", NAMESPACE, "laptop", "--", *fetch)
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as laptop:
 

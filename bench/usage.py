@@ -2,14 +2,15 @@
 
 import os
 import time
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 MIB = 2**20
+_NEGLIGIBLE_SECONDS = 0.1
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 
 
@@ -58,27 +59,27 @@ def busy_cores(seconds: float) -> float:
 
 
 class CpuSplit:
-    """Where the machine's CPU time goes from now on, by program."""
+    """Where the machine's CPU time goes from now on: by program, and for the operator by process."""
 
-    def __init__(self, operator: set[int]) -> None:
-        self._operator = sorted(operator)
-        self._before = self._totals()
+    def __init__(self, operator: Callable[[], set[int]]) -> None:
+        self._operator = operator
+        self._before = _all_processes()
 
     def seconds(self) -> dict[str, float]:
-        by_name: Counter[str] = Counter()
-        for (_, name), hundredths in (self._totals() - self._before).items():
-            by_name[name] += hundredths
-        return {name: hundredths / 100 for name, hundredths in by_name.most_common() if hundredths >= 10}
+        operator = sorted(self._operator())
+        spent: defaultdict[str, float] = defaultdict(float)
+        for pid, now in _all_processes().items():
+            before = self._before.get(pid, Process(now.name, now.started, 0, 0))
+            name = "the benchmark" if pid == os.getpid() else now.name.partition("/")[0]
+            if pid in operator:
+                name = f"operator {operator.index(pid) + 1}: {name}"
+            spent[name] += now.cpu_seconds - before.cpu_seconds
+            spent[f"{name}, ended children"] += now.ended_children_cpu_seconds - before.ended_children_cpu_seconds
+        return {name: round(spent[name], 2) for name in sorted(spent) if spent[name] >= _NEGLIGIBLE_SECONDS}
 
-    def _totals(self) -> Counter[tuple[int, str]]:
-        totals: Counter[tuple[int, str]] = Counter()
-        for pid, process in read_processes(int(entry.name) for entry in Path("/proc").glob("[0-9]*")).items():
-            name = "the benchmark" if pid == os.getpid() else process.name
-            if pid in self._operator:
-                name = f"{name} (operator's process {self._operator.index(pid) + 1})"
-            totals[pid, name] = round(100 * process.cpu_seconds)
-            totals[pid, f"{name}: ended children"] = round(100 * process.ended_children_cpu_seconds)
-        return totals
+
+def _all_processes() -> dict[int, Process]:
+    return read_processes(int(entry.name) for entry in Path("/proc").glob("[0-9]*"))
 
 
 @dataclass(frozen=True)

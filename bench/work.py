@@ -45,7 +45,10 @@ def first_reply(stage: Stage, runs: int) -> Iterator[Sample]:
         service = objects.exposed_service(name)
         return until_first_reply(f"http://{name}.lab.ts.net/", lambda: stage.api.create(SERVICES, service))
 
-    for name in _names(stage.fresh_operator(), runs * REPLIES_PER_RUN):
+    names = _names(stage.fresh_operator(), runs * REPLIES_PER_RUN)
+    for turn, name in enumerate(names):
+        # Each reply comes on kubelet's beat, so without this every sample would start at the same point of it.
+        time.sleep(turn / len(names))
         yield expose(name)
         stage.settle()
 
@@ -54,7 +57,7 @@ def creation(stage: Stage, runs: int, *, fleets: int = 1, delay_ms: int = 0) -> 
     for _ in range(runs):
         names = _names(stage.fresh_operator(), fleets * FLEET)
         with stage.control.faults(delay_ms=delay_ms):
-            cpu = CpuSplit(stage.subject.pids())
+            cpu = CpuSplit(stage.subject.pids)
             started = time.monotonic()
             _submit(stage, objects.exposed_service, names)
             submitted = time.monotonic()
@@ -82,7 +85,7 @@ def deletion(stage: Stage, runs: int) -> Iterator[Sample]:
         _submit(stage, objects.exposed_service, names)
         stage.count(PODS, MANAGED, FLEET)
         stage.settle()
-        cpu = CpuSplit(stage.subject.pids())
+        cpu = CpuSplit(stage.subject.pids)
         started = time.monotonic()
         concurrently(lambda name: stage.api.delete(f"{SERVICES}/{name}"), names)
         stage.count(SERVICES, OURS, 0)
