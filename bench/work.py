@@ -150,7 +150,13 @@ def _submit(stage: Stage, manifest: Callable[[str], Json], names: list[str]) -> 
 def _settle_services(stage: Stage, names: list[str], other_proxies: int = 0) -> None:
     _submit(stage, objects.exposed_service, names)
     stage.count(STATEFUL_SETS, MANAGED, len(names) + other_proxies)
+    # With no StatefulSet controller, Meshwright writes a new proxy's first status only after a pause.
+    stage.watch("the last status", SERVICES, OURS, lambda service: _has_status(service, names[-1]))
     stage.settle()
+
+
+def _has_status(service: Json, name: str) -> bool:
+    return service["metadata"]["name"] == name and "conditions" in service["status"]
 
 
 def _settle_every_kind(stage: Stage, stem: str) -> None:
