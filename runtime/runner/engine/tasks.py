@@ -7,7 +7,7 @@ Here it gets copies, so that the loaded role stays as it was.
 import copy
 import functools
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ansible.executor.task_executor import TaskExecutor
 from ansible.executor.task_result import TaskResult
@@ -43,6 +43,7 @@ def disposable_copy(task: Any) -> Any:
         resolved = task.copy(exclude_parent=True)
         resolved._parent = task._parent
         resolved.squash()
+        resolved._known = {}
         task._resolved = resolved
     clone = _shallow_copy(task._resolved)
     clone.loop_control = copy.copy(clone.loop_control)
@@ -80,13 +81,37 @@ def _shallow_copy(original: Any) -> Any:
 
 def _variables(task: Any, play: Any, host: Any) -> dict[str, Any]:
     manager = play.get_variable_manager()
-    variables: dict[str, Any] = manager.get_vars(play=play, host=host, task=task)
-    of_this_run = {"vars", *manager._extra_vars, *manager._nonpersistent_fact_cache.get(host.name, ())}
+    of_this_run = {**manager._nonpersistent_fact_cache.get(host.name, {}), **manager._extra_vars}
+    of_the_role = _role_variables(task, play, host)
+    # Where no name is shared, and no other source has added any, precedence has nothing to decide.
+    unusual = manager._vars_cache or manager._fact_cache.get(host.name) or of_the_role.roles != play.roles
+    if unusual or not of_this_run.keys().isdisjoint(of_the_role.variables):
+        variables: dict[str, Any] = manager.get_vars(play=play, host=host, task=task)
+        del variables["vars"]
+    else:
+        variables = of_the_role.variables | of_this_run
     # The rest belong to the role, and a plugin or template could change them in place.
-    for name in variables.keys() - of_this_run:
-        if isinstance(variables[name], dict | list):
-            variables[name] = variables["vars"][name] = module_response_deepcopy(variables[name])
-    return variables
+    for name, value in variables.items():
+        if isinstance(value, dict | list) and value is not of_this_run.get(name):
+            variables[name] = module_response_deepcopy(value)
+    return variables | {"vars": variables}
+
+
+class _RoleVariables(NamedTuple):
+    roles: list[Any]
+    variables: dict[str, Any]
+
+
+def _role_variables(task: Any, play: Any, host: Any) -> _RoleVariables:
+    """What Ansible gives the task before a run has added anything."""
+    known: _RoleVariables | None = task._known.get("variables")
+    if known is None:
+        blank = _shallow_copy(play.get_variable_manager())
+        blank._extra_vars, blank._vars_cache, blank._nonpersistent_fact_cache, blank._fact_cache = {}, {}, {}, {}
+        variables = blank.get_vars(play=play, host=host, task=task)
+        del variables["vars"]
+        known = task._known["variables"] = _RoleVariables(list(play.roles), variables)
+    return known
 
 
 @functools.cache
