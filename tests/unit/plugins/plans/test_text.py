@@ -4,7 +4,7 @@ import re
 
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from plugins.plugin_utils.plans.inputs import InvalidInputError, check_labels, parse_boolean, parse_hostname, parse_tags
@@ -61,6 +61,7 @@ def test_refusals_name_the_field_and_the_remedy(parse, text, remedy):
 
 @settings(derandomize=True, deadline=None)
 @given(values)
+@example({"k" * length: "v" * length for length in range(1020, 1028)})
 def test_a_literal_reads_back_as_itself(value):
     assert yaml.load(f"key: {literal(value)}", yaml.CSafeLoader) == {"key": value}
 
