@@ -23,7 +23,8 @@ def observe(kube: Kube, settings: Settings, parent: Json, calls: list[ControlCal
     name, live, listed = _find_children(kube, namespace, kind, kind.owner(parent))
     count = max(1, kind.replica_count(parent), live["spec"]["replicas"] if live else 0, listed)
     # Pods and metrics come after the Secrets and the StatefulSet, and go before them.
-    started = bool(live or listed)
+    started, stateful_set = bool(live or listed), _read(read_stateful_set, live)
+    may_have_metrics = stateful_set["serves_metrics"] if stateful_set else started
     _, class_name = kind.class_name(parent, settings)
     proxy_class = kube.get("ProxyClass", "", class_name) if is_object_name(class_name) else None
     settings, tailnet_problem = _with_tailnet(kube, settings, kind.tailnet(parent))
@@ -33,10 +34,10 @@ def observe(kube: Kube, settings: Settings, parent: Json, calls: list[ControlCal
         tailnet_problem=tailnet_problem,
         references={},
         name=name,
-        stateful_set=_read(read_stateful_set, live),
+        stateful_set=stateful_set,
         replicas=[_replica(kube, namespace, replica_name(name, ordinal), started) for ordinal in range(count)],
         proxy_class=proxy_class["spec"] if proxy_class else None,
-        extras=_metrics_children(kube, namespace, metrics_name(name)) if started else [],
+        extras=_metrics_children(kube, namespace, metrics_name(name)) if may_have_metrics else [],
         can_monitor=proxy_class is not None and can_monitor(kube, proxy_class),
     )
     if read_references := READERS.get(parent["kind"]):

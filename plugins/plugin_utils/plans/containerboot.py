@@ -51,10 +51,16 @@ def program(intent: Intent, options: ClassOptions, settings: Settings) -> Progra
         files=[CONFIG_FILE, SERVE_FILE] if intent.serve else [CONFIG_FILE],
         ports=ports,
         probed=True,
-        forwards_packets=not intent.userspace,
+        needs_sysctler=not intent.userspace and not _turns_on_forwarding(intent, options),
         security_context=UNPRIVILEGED_CONTAINER if intent.userspace else {"privileged": True},
         pod_security_context=UNPRIVILEGED_POD if intent.userspace else {},
     )
+
+
+def _turns_on_forwarding(intent: Intent, options: ClassOptions) -> bool:
+    """For a target address, a privileged containerboot does. An init container would cost the pod a second."""
+    customized = options.container.security_context is not None or options.pod.tailscale_init_container is not None
+    return not customized and not {"TS_DEST_IP", "TS_TAILNET_TARGET_IP"}.isdisjoint(intent.env)
 
 
 class ContainerbootReplica(ReplicaPlan):

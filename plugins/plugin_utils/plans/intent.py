@@ -51,7 +51,7 @@ class Program:
     scratch_dir: str = ""
     ports: Mapping[str, int] = field(default_factory=dict)
     probed: bool = False
-    forwards_packets: bool = False
+    needs_sysctler: bool = False
     security_context: Json = field(default_factory=dict)
     pod_security_context: Json = field(default_factory=dict)
 

@@ -64,6 +64,7 @@ class StatefulSet(TypedDict):
     replicas: int
     selector: dict[str, str]
     pod_management: str
+    serves_metrics: bool
     revision: str | None
     """None until the StatefulSet controller has seen the current spec."""
 
@@ -182,11 +183,13 @@ def read_pod(pod: Json) -> Pod:
 
 def read_stateful_set(stateful_set: Json) -> StatefulSet:
     metadata, spec, status = stateful_set["metadata"], stateful_set["spec"], stateful_set.get("status", {})
+    ports = [port for container in spec["template"]["spec"]["containers"] for port in container.get("ports", [])]
     return StatefulSet(
         uid=metadata["uid"],
         replicas=spec["replicas"],
         selector=spec["selector"]["matchLabels"],
         pod_management=spec["podManagementPolicy"],
+        serves_metrics=any(port.get("name") == "metrics" for port in ports),
         revision=status.get("updateRevision") if status.get("observedGeneration") == metadata["generation"] else None,
     )
 

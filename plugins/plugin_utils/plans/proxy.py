@@ -8,7 +8,7 @@ from .claimed import flag
 from .inputs import InvalidInputError
 from .kind import MAX_REPLICAS, ProxyKind
 from .kinds import PROXY_KINDS
-from .names import PAUSED, Json, is_deleting, replica_name
+from .names import PAUSED, Json, is_deleting, metrics_name, replica_name
 from .observed import Device, Observed
 from .outcome import Notice, Outcome, done, gone, holding_finalizer, refused, waiting
 from .replica import KEY_LIFETIME
@@ -117,7 +117,9 @@ def _keep_up(kind: ProxyKind, parent: Json, seen: Observed, new_keys: Mapping[st
         # The StatefulSet controller's first step wakes the parent, so a status written now would last a moment.
         verdict["outcome"], verdict["unreported"] = waiting("The proxy has been created.", _FIRST_STATUS), "Created"
     plan["removals"] += [restart for replica in replicas for restart in replica.restarts()]
-    plan["removals"] += _remove_extras(seen, keep=extras_of(values))
+    for removal in _remove_extras(seen, keep=extras_of(values)):
+        # Metrics go before the workload changes, because they are looked for only while the pods have that port.
+        plan["config" if removal["name"] == metrics_name(seen["name"]) else "removals"].append(removal)
     return plan
 
 

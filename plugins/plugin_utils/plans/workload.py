@@ -98,7 +98,7 @@ def workload(kind: ProxyKind, parent: Json, intent: Intent, options: ClassOption
         pod_annotations=options.pod.annotations,
         pod_fields=_pod_fields(program, options, seen),
         container=_container(program, options.container),
-        init_container=_container(sysctler, options.init_container) if program.forwards_packets else None,
+        init_container=_container(sysctler, options.init_container) if program.needs_sysctler else None,
         probed=program.probed,
         scratch_dir=program.scratch_dir,
         config_dir=CONFIG_DIR,

@@ -1,7 +1,7 @@
 import pytest
 
 from plugins.plugin_utils.plans.proxyclass import proxyclass_plan
-from tests.support.objects import World, connector, outcome
+from tests.support.objects import World, connector, outcome, service
 
 
 def workload(spec, **environ):
@@ -31,6 +31,19 @@ def test_a_security_context_replaces_ours_whole():
     values = workload(pod(tailscaleContainer={"securityContext": {"capabilities": {"add": ["NET_ADMIN"]}}}))
     assert values["container"]["securityContext"] == {"capabilities": {"add": ["NET_ADMIN"]}}
     assert values["init_container"]["securityContext"] == {"privileged": True}
+
+
+@pytest.mark.parametrize(
+    ("parent", "spec", "needed"),
+    [
+        (service(), None, False),
+        (service(), pod(tailscaleContainer={"securityContext": {"privileged": False}}), True),
+        (service(type="ExternalName", externalName="db.example.com"), None, True),
+        (connector(), None, True),
+    ],
+)
+def test_an_init_container_turns_on_forwarding_where_containerboot_does_not(parent, spec, needed):
+    assert bool(World(spec).plan(parent)["workload"]["init_container"]) is needed
 
 
 def test_the_operators_defaults_hold_until_a_class_sets_the_field():
