@@ -4,7 +4,16 @@ import secrets
 
 from plugins.plugin_utils.plans.claimed import ClaimedKind
 from plugins.plugin_utils.plans.kinds import PROXY_KINDS
-from plugins.plugin_utils.plans.names import CLAIMED, FINALIZER, WAKE, Json, annotations_of, is_deleting, labels_of
+from plugins.plugin_utils.plans.names import (
+    CHILDLESS,
+    CLAIMED,
+    FINALIZER,
+    WAKE,
+    Json,
+    annotations_of,
+    is_deleting,
+    labels_of,
+)
 from plugins.plugin_utils.plans.settings import Settings
 
 # The SDK obeys these before any role runs, so an object's author could make it spin, stall or crash.
@@ -27,12 +36,12 @@ def claim_patch(resource: Json, settings: Settings, has_children: bool) -> Json 
     stripped: Json = {key: None for key in annotations_of(resource) if key.startswith(_SDK_PREFIX)}
     metadata = {"labels": {CLAIMED: "true"}, "finalizers": finalizers if held else [*finalizers, FINALIZER]}
     # On an Ingress, the SDK would not notice a new label alone.
-    return {"metadata": metadata | {"annotations": stripped | _new_token()}}
+    return {"metadata": metadata | {"annotations": stripped | _new_token("" if has_children else CHILDLESS)}}
 
 
 def wake_patch(parent: Json) -> Json | None:
     return None if awaits_claim(parent) else {"metadata": {"annotations": _new_token()}}
 
 
-def _new_token() -> dict[str, str]:
-    return {WAKE: secrets.token_hex(4)}
+def _new_token(prefix: str = "") -> dict[str, str]:
+    return {WAKE: prefix + secrets.token_hex(4)}

@@ -7,7 +7,7 @@ from ..plans.class_options import wants_service_monitor
 from ..plans.inputs import is_object_name
 from ..plans.kind import ProxyKind
 from ..plans.kinds import PROXY_KINDS
-from ..plans.names import SERVICE_MONITOR_CRD, Json, Owner, metrics_name, replica_name
+from ..plans.names import CHILDLESS, SERVICE_MONITOR_CRD, WAKE, Json, annotations_of, metrics_name, replica_name
 from ..plans.observed import Observed, Replica, is_established, read_pod, read_state, read_stateful_set
 from ..plans.settings import Settings
 from .control import UnusableTailnetError, access_by_name
@@ -20,7 +20,7 @@ _HIGHEST_ORDINAL_DIGITS = 3
 
 def observe(kube: Kube, settings: Settings, parent: Json, calls: list[ControlCall]) -> Observed:
     kind, namespace = PROXY_KINDS[parent["kind"]], settings["namespace"]
-    name, live, listed = _find_children(kube, namespace, kind, kind.owner(parent))
+    name, live, listed = _find_children(kube, namespace, kind, parent)
     count = max(1, kind.replica_count(parent), live["spec"]["replicas"] if live else 0, listed)
     # Pods and metrics come after the Secrets and the StatefulSet, and go before them.
     started, stateful_set = bool(live or listed), _read(read_stateful_set, live)
@@ -63,11 +63,13 @@ def _with_tailnet(kube: Kube, settings: Settings, tailnet: str) -> tuple[Setting
     return settings | {"control": access.control, "login_url": access.login_url}, ""
 
 
-def _find_children(kube: Kube, namespace: str, kind: ProxyKind, owner: Owner) -> tuple[str, Json | None, int]:
+def _find_children(kube: Kube, namespace: str, kind: ProxyKind, parent: Json) -> tuple[str, Json | None, int]:
     """Return the children's name, their StatefulSet, and how many replicas may have a Secret."""
+    owner = kind.owner(parent)
     name = owner.child_name()
     live = kube.get("StatefulSet", namespace, name)
-    if live and not kind.scalable:
+    # A search by label takes longer as the fleet grows.
+    if not kind.scalable and (live or annotations_of(parent).get(WAKE, "").startswith(CHILDLESS)):
         return name, live, 0
     replicas = [secret.rpartition("-") for secret in kube.cached_names("Secret", namespace, owner.labels())]
     ordinals = [

@@ -21,6 +21,8 @@ RELAY_REPLICA = "tailscale.com/peer-relay-replica"
 
 CLAIMED = "meshwright.io/claimed"
 WAKE = "meshwright.io/wake"
+# Starts the wake token of a claim when no child has the parent's labels. The next wake takes it away.
+CHILDLESS = "new-"
 PAUSED = "meshwright.io/paused"
 DNS_RECORD = "meshwright.io/dns-record"
 APPLIED_HASH = "meshwright.io/applied-hash"

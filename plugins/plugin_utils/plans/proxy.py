@@ -15,7 +15,7 @@ from .replica import KEY_LIFETIME
 from .workload import Workload, extras_of, workload
 
 # For a cluster whose controllers are down.
-_FIRST_STATUS = 15.0
+_FIRST_STATUS = 60.0
 
 
 class KeyRequest(TypedDict):

@@ -2,7 +2,7 @@ import copy
 
 import pytest
 
-from plugins.plugin_utils.plans.names import CLAIMED, CONFIG_HASH, DNS_RECORD, FINALIZER, WAKE, Key, Owner
+from plugins.plugin_utils.plans.names import CHILDLESS, CLAIMED, CONFIG_HASH, DNS_RECORD, FINALIZER, WAKE, Key, Owner
 from runtime.waker.agenda import Agenda, Errand
 from runtime.waker.claims import claim_patch, wake_patch
 from runtime.waker.tracker import Tracker
@@ -113,6 +113,12 @@ def test_a_claim_strips_the_sdks_annotations():
             WAKE: patch["metadata"]["annotations"][WAKE],
         },
     }
+
+
+@pytest.mark.parametrize("has_children", [True, False])
+def test_a_claim_says_whether_there_are_children_to_look_for(has_children):
+    token = claim_patch(service(), SETTINGS, has_children)["metadata"]["annotations"][WAKE]
+    assert token.startswith(CHILDLESS) is not has_children
 
 
 def test_a_released_service_gets_no_write():
