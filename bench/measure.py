@@ -15,8 +15,11 @@ from bench.subjects.base import Subject
 from bench.subjects.meshwright import Meshwright, deployment_stopped
 from bench.subjects.peer import installed_peer
 from bench.sweep import refuse_other_proxies
+from bench.usage import OUTSIDE
 from lab.paths import CHECKOUT, KUBECONFIG
 from lab.shell import LabError, run, step
+
+_TOLERATED_SHARE = 0.05
 
 
 def measure(rows: Sequence[Row], runs: int, *, ours: bool, peer: Path | None, file: Path) -> list[Measurement]:
@@ -57,9 +60,16 @@ def _take(stage: Stage, row: Row, runs: int) -> tuple[list[Sample], str | None]:
     try:
         for sample in row.work(stage, runs):
             stage.subject.check()
-            print(f"    {sample.value:.2f}{row.unit}", file=sys.stderr)
+            print(f"    {sample.value:.2f}{row.unit}{_disturbance(sample)}", file=sys.stderr)
             samples.append(sample)
     except LabError as error:
         print(f"    failed: {error}", file=sys.stderr)
         return [], str(error)
     return samples, None
+
+
+def _disturbance(sample: Sample) -> str:
+    outside = sample.cpu_seconds.get(OUTSIDE, 0)
+    if outside <= _TOLERATED_SHARE * sum(sample.cpu_seconds.values()):
+        return ""
+    return f", but programs {OUTSIDE} took {outside:.1f} s of CPU; measure this row again"

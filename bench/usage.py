@@ -9,13 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from lab.drivers.native import PID_FILE
+
 MIB = 2**20
+OUTSIDE = "outside the lab"
 _NEGLIGIBLE_SECONDS = 0.1
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 
 
 class Process(NamedTuple):
     name: str
+    parent: int
     started: float
     """On the wall clock, to within a tick."""
     cpu_seconds: float
@@ -29,7 +33,9 @@ def read_process(pid: int) -> Process:
         int(fields[index]) / _TICKS_PER_SECOND for index in (11, 12, 13, 14, 19)
     )
     booted = time.time() - time.clock_gettime(time.CLOCK_BOOTTIME)
-    return Process(head.partition("(")[2], booted + since_boot, user + system, children_user + children_system)
+    return Process(
+        head.partition("(")[2], int(fields[1]), booted + since_boot, user + system, children_user + children_system
+    )
 
 
 def read_processes(pids: Iterable[int]) -> dict[int, Process]:
@@ -66,16 +72,24 @@ class CpuSplit:
         self._before = _all_processes()
 
     def seconds(self) -> dict[str, float]:
-        operator = sorted(self._operator())
+        operator, processes = sorted(self._operator()), _all_processes()
+        lab = family(processes, {int(PID_FILE.read_text()), os.getpid()})
         spent: defaultdict[str, float] = defaultdict(float)
-        for pid, now in _all_processes().items():
-            before = self._before.get(pid, Process(now.name, now.started, 0, 0))
-            name = "the benchmark" if pid == os.getpid() else now.name.partition("/")[0]
+        for pid, now in processes.items():
+            before = self._before.get(pid, now._replace(cpu_seconds=0, ended_children_cpu_seconds=0))
+            name = "the benchmark" if pid == os.getpid() else now.name
             if pid in operator:
                 name = f"operator {operator.index(pid) + 1}: {name}"
-            spent[name] += now.cpu_seconds - before.cpu_seconds
-            spent[f"{name}, ended children"] += now.ended_children_cpu_seconds - before.ended_children_cpu_seconds
+            own, children = (name, f"{name}, ended children") if pid in lab else (OUTSIDE, OUTSIDE)
+            spent[own] += now.cpu_seconds - before.cpu_seconds
+            spent[children] += now.ended_children_cpu_seconds - before.ended_children_cpu_seconds
         return {name: round(spent[name], 2) for name in sorted(spent) if spent[name] >= _NEGLIGIBLE_SECONDS}
+
+
+def family(processes: dict[int, Process], ancestors: set[int]) -> set[int]:
+    """The ancestors and all their descendants."""
+    children = {pid for pid, process in processes.items() if process.parent in ancestors} - ancestors
+    return family(processes, ancestors | children) if children else ancestors
 
 
 def _all_processes() -> dict[int, Process]:

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from bench.usage import Container, read_process, read_processes
+from bench.usage import Container, family, read_process, read_processes
 
 V1 = {
     "memory/k8s.io/abc/cgroup.procs": "7\n12\n",
@@ -36,7 +36,7 @@ def test_a_container_is_read_from_its_cgroup(tmp_path, files):
     assert Container("ended", tmp_path).pids() == set()
 
 
-def test_a_process_starts_on_the_wall_clock_whatever_its_name(tmp_path):
+def test_a_process_has_its_parent_and_start_whatever_its_name(tmp_path):
     program = tmp_path / "a) (b 1"
     program.symlink_to("/bin/cat")
     before = time.time()
@@ -44,6 +44,9 @@ def test_a_process_starts_on_the_wall_clock_whatever_its_name(tmp_path):
         child.stdin.write(b"running\n")
         child.stdout.readline()
         process = read_process(child.pid)
+        lineage = read_processes([child.pid, os.getpid(), os.getppid()])
     assert process.name == "a) (b 1"
+    assert family(lineage, {os.getppid()}) == set(lineage)
+    assert family(lineage, {os.getpid()}) == {os.getpid(), child.pid}
     assert before - 0.05 <= process.started <= time.time()
     assert list(read_processes([child.pid, os.getpid()])) == [os.getpid()]
