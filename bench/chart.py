@@ -26,8 +26,8 @@ def draw(results: Results, file: Path) -> None:
         raise LabError("no row has figures for both operators; run 'make bench PEER=...' first")
     lines = ceil(len(panels) / _COLUMNS)
     # The salt and the missing date make the file depend on the results alone.
-    with rc_context({"svg.hashsalt": "meshwright", "font.size": 9}):
-        figure = Figure(figsize=(10, 0.4 + 1.1 * lines), layout="constrained")
+    with rc_context({"svg.hashsalt": "meshwright", "font.size": 9, "figure.constrained_layout.hspace": 0.1}):
+        figure = Figure(figsize=(11, 0.4 + 1.2 * lines), layout="constrained")
         for index, (row, measurements) in enumerate(panels, start=1):
             _draw_panel(figure.add_subplot(lines, _COLUMNS, index), row, measurements, ratio(row, results))
         figure.supxlabel(
@@ -43,7 +43,7 @@ def _draw_panel(axes: Axes, row: Row, measurements: list[Measurement], compariso
     bars = axes.barh(list(NAMES.values()), medians, xerr=[below, above], color=_COLOURS, height=0.7)
     labels = [f"{number(median)}{row.unit}" for median in medians]
     axes.bar_label(bars, [f"{labels[0]}, {comparison}", labels[1]], padding=4)
-    axes.set_title(row.title, loc="left", size=10, weight="bold")
+    axes.set_title(row.title, loc="left", size=9, weight="bold")
     axes.set_xlim(0, 1.6 * max(value for each in measurements for value in each.values))
     axes.invert_yaxis()
     axes.set_xticks([])

@@ -21,7 +21,7 @@ _LOG = LOGS / "peer.log"
 _ACCOUNT = ("--namespace", NAMESPACE, "--filename", Path(__file__).with_name("peer.yaml"))
 _HOSTNAME = "peer-operator"
 _CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
-# It does not start without these. The chart has Connector and ProxyClass.
+# It does not start without these. Those that the chart lacks get a CRD with no schema.
 _KINDS = (
     ("DNSConfig", "dnsconfigs", "Cluster"),
     ("PeerRelay", "peerrelays", "Cluster"),
