@@ -31,6 +31,10 @@ runner:
   # The most workers to run at once. Empty leaves it to the operator.
   workers: ''
 
+rbac:
+  # Gives the operator `escalate` and `bind` on Roles in its namespace, [fenced by a policy](#admission-policy). Turn it off where a rule forbids those verbs: each new proxy then takes about 200 ms longer.
+  fencedEscalation: true
+
 operatorConfig:
   image:
     # The operator's image. There is no public one, so build the Dockerfile and push it to your registry.

@@ -77,6 +77,12 @@ values:
     type: workers
     default: ""
     description: The most workers to run at once. Empty leaves it to the operator.
+  rbac.fencedEscalation:
+    type: flag
+    default: true
+    description: >-
+      Gives the operator `escalate` and `bind` on Roles in its namespace, [fenced by a policy](#admission-policy).
+      Turn it off where a rule forbids those verbs: each new proxy then takes about 200 ms longer.
 
   operatorConfig.image.repository:
     type: string

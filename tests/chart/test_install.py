@@ -80,7 +80,8 @@ def test_restricted_is_really_enforced(kubectl, render):
         ("delete services -n default", "no"),
         ("list pods --all-namespaces", "no"),
         ("create pods --subresource=exec -n tailscale", "no"),
-        ("escalate roles -n tailscale", "no"),
+        ("escalate roles -n default", "no"),
+        ("bind clusterroles -n tailscale", "no"),
         ("update leases/other -n tailscale", "no"),
     ],
 )
@@ -107,23 +108,43 @@ def test_managing_coredns_opens_one_config_map_until_it_is_turned_off(kubectl, h
     eventually(lambda: can_operator(kubectl, "patch configmaps/corefile -n dns") == "no", "the Role to go")
 
 
-def test_operator_can_grant_what_a_proxy_needs(kubectl):
-    role = {
-        "apiVersion": "rbac.authorization.k8s.io/v1",
-        "kind": "Role",
-        "metadata": {"name": "proxy"},
-        "rules": [
-            {
-                "apiGroups": [""],
-                "resources": ["secrets"],
-                "resourceNames": ["a-0"],
-                "verbs": ["get", "patch", "update"],
-            },
-        ],
-    }
-    kubectl("apply", "--server-side", "--filename=-", "-n", "tailscale", AS_OPERATOR, stdin=role)
-    binding = ("rolebinding", "proxy", "--role=proxy", "--serviceaccount=tailscale:proxy")
-    assert "created" in kubectl("create", *binding, "-n", "tailscale", AS_OPERATOR).stdout
+def grant(kubectl, kind, name="ts-a", **fields):
+    manifest = {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": kind, "metadata": {"name": name}} | fields
+    return kubectl("apply", "--server-side", "-f-", "-n", "tailscale", AS_OPERATOR, stdin=manifest, check=False).stderr
+
+
+OWN_SECRET = {
+    "apiGroups": [""],
+    "resources": ["secrets"],
+    "resourceNames": ["ts-a-0"],
+    "verbs": ["get", "patch", "update"],
+}
+OWN_ROLE = {"apiGroup": "rbac.authorization.k8s.io", "kind": "Role", "name": "ts-a"}
+PROXY = {"kind": "ServiceAccount", "name": "ts-a", "namespace": "tailscale"}
+
+
+@pytest.mark.parametrize(("fenced", "may_escalate"), [("false", "no"), ("true", "yes")])
+def test_operator_can_grant_what_a_proxy_needs_and_nothing_else(kubectl, helm, eventually, fenced, may_escalate):
+    helm.install(f"rbac: {{fencedEscalation: {fenced}}}")
+    eventually(lambda: can_operator(kubectl, "escalate roles -n tailscale") == may_escalate, "the Role")
+    eventually(lambda: "Meshwright may" in grant(kubectl, "Role", "other", rules=[]), "the policy")
+    for wider in (
+        {"resourceNames": []},
+        {"resourceNames": ["operator-oauth"]},
+        {"resources": ["*"]},
+        {"verbs": ["list"]},
+    ):
+        assert "forbidden" in grant(kubectl, "Role", rules=[OWN_SECRET | wider])
+    assert grant(kubectl, "Role", rules=[OWN_SECRET]) == ""
+    for role, subject in (
+        (OWN_ROLE | {"name": "meshwright"}, PROXY),
+        (OWN_ROLE | {"kind": "ClusterRole", "name": "admin"}, PROXY),
+        (OWN_ROLE, PROXY | {"namespace": "default"}),
+        (OWN_ROLE, {"kind": "Group", "name": "system:authenticated"}),
+    ):
+        assert "forbidden" in grant(kubectl, "RoleBinding", roleRef=role, subjects=[subject])
+    assert grant(kubectl, "RoleBinding", roleRef=OWN_ROLE, subjects=[PROXY]) == ""
+    kubectl("delete", "role,rolebinding", "ts-a", "-n", "tailscale")
 
 
 def test_upgrade_changes_crds_and_uninstall_keeps_users_objects(kubectl, helm, tmp_path):

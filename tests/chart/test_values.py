@@ -173,7 +173,7 @@ def test_pod_labels_cannot_break_the_selector(render):
 )
 def test_names(render, name, values, expected):
     release = render(values, "--set=installCRDs=false,ingressClass.enabled=false", name=name)
-    assert {item["metadata"]["name"] for item in release.objects} == {expected}
+    assert {item["metadata"]["name"] for item in release.objects} == {expected, f"{expected}-grants"}
     assert release.pod["spec"]["serviceAccountName"] == release.env["OPERATOR_SERVICE_ACCOUNT_NAME"] == expected
 
 

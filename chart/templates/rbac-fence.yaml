@@ -1,0 +1,45 @@
+{{- /* Whatever RBAC lets the operator grant, this leaves it one thing: a proxy's rights on Secrets by name. */ -}}
+{{- $operator := include "meshwright.fullname" . -}}
+{{- $name := printf "%s-grants" $operator | quote -}}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: {{ $name }}
+  labels: {{- include "meshwright.labels" . | nindent 4 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [rbac.authorization.k8s.io]
+        apiVersions: ["*"]
+        resources: [roles, rolebindings]
+        operations: [CREATE, UPDATE]
+  matchConditions:
+    - name: by-the-operator
+      expression: request.userInfo.username == 'system:serviceaccount:{{ .Release.Namespace }}:{{ $operator }}'
+  validations:
+    - expression: object.metadata.name.startsWith('ts-')
+      message: Meshwright may write only the Roles and RoleBindings of proxies
+      reason: Forbidden
+    - expression: >-
+        request.resource.resource != 'roles' || object.rules.all(rule,
+        rule.apiGroups == [''] && rule.resources == ['secrets'] && rule.verbs == ['get', 'patch', 'update'] &&
+        size(rule.?resourceNames.orValue([])) > 0 &&
+        rule.resourceNames.all(name, name.startsWith(object.metadata.name + '-')))
+      message: Meshwright may grant a proxy only get, patch and update on its own Secrets
+      reason: Forbidden
+    - expression: >-
+        request.resource.resource != 'rolebindings' ||
+        (object.roleRef.kind == 'Role' && object.roleRef.name == object.metadata.name &&
+        object.subjects.all(subject, subject.kind == 'ServiceAccount' && subject.namespace == request.namespace))
+      message: Meshwright may bind a proxy's Role only to a ServiceAccount in its own namespace
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: {{ $name }}
+  labels: {{- include "meshwright.labels" . | nindent 4 }}
+spec:
+  policyName: {{ $name }}
+  validationActions: [Deny]
