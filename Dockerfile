@@ -10,6 +10,8 @@ ENV PATH=/opt/venv/bin:$PATH \
     ANSIBLE_COLLECTIONS_PATH=/opt/meshwright/collections \
     HOME=/tmp \
     LANG=C.UTF-8
+# The waker has a thread for each watch, and glibc would give each a heap of its own.
+ENV MALLOC_ARENA_MAX=1
 
 # The root is read-only at run time, so whatever is not compiled now would be compiled at every start.
 COPY pyproject.toml uv.lock ./
