@@ -56,11 +56,11 @@
       - annotations[1][aws ~ 'subnets'] == 'subnet-0b'
       - annotations[0]['example.com/team'] == 'platform'
       - devices | sort == ['hello', 'laptop', 'relay-0', 'relay-1']
-      - balancers[1].spec.clusterIP ~ ':41641' in lookup('pipe', in_second_pod ~ ' tailscale debug prefs')
+      - balancers[1].spec.clusterIP ~ ':41641' in lookup('pipe', second_tailscale ~ ' debug prefs')
   vars:
     annotations: "{{ balancers | map(attribute='metadata.annotations') }}"
     aws: service.beta.kubernetes.io/aws-load-balancer-
-    in_second_pod: kubectl -n tailscale exec {{ relay_pods[1].metadata.name }} --
+    second_tailscale: kubectl -n tailscale exec {{ relay_pods[1].metadata.name }} -- tailscale --socket=/tmp/tailscaled.sock
 
 - name: Scale down
   ansible.builtin.import_tasks: ../../shared/tasks/edit.yml

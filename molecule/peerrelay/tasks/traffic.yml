@@ -20,7 +20,7 @@
 
 # The laptop then has the load balancer and DERP, and no other way.
 - name: Block the laptop's direct paths to both pods
-  ansible.builtin.command: "{{ on_laptop }} ip {{ '-6' if ':' in item.ip else '-4' }} rule add to {{ item.ip }} pref 77 unreachable"
+  ansible.builtin.command: "{{ on_laptop }} ip {{ '-6' if ':' in item.ip else '-4' }} rule add to {{ item.ip }} pref 77 type unreachable"
   loop: "{{ hello_pods[0].status.podIPs + relay_pods[0].status.podIPs }}"
   changed_when: true
 
