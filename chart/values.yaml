@@ -32,7 +32,7 @@ runner:
   workers: ''
 
 rbac:
-  # Gives the operator `escalate` and `bind` on Roles in its namespace, [fenced by a policy](#admission-policy). Turn it off where a rule forbids those verbs: each new proxy then takes about 200 ms longer.
+  # Gives the operator `escalate` and `bind` in its namespace, fenced by a policy. Without them, a new proxy takes 200 ms longer.
   fencedEscalation: true
 
 operatorConfig:

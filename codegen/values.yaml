@@ -80,9 +80,7 @@ values:
   rbac.fencedEscalation:
     type: flag
     default: true
-    description: >-
-      Gives the operator `escalate` and `bind` on Roles in its namespace, [fenced by a policy](#admission-policy).
-      Turn it off where a rule forbids those verbs: each new proxy then takes about 200 ms longer.
+    description: Gives the operator `escalate` and `bind` in its namespace, fenced by a policy. Without them, a new proxy takes 200 ms longer.
 
   operatorConfig.image.repository:
     type: string
