@@ -150,13 +150,12 @@ def _submit(stage: Stage, manifest: Callable[[str], Json], names: list[str]) -> 
 def _settle_services(stage: Stage, names: list[str], other_proxies: int = 0) -> None:
     _submit(stage, objects.exposed_service, names)
     stage.count(STATEFUL_SETS, MANAGED, len(names) + other_proxies)
-    # With no StatefulSet controller, Meshwright writes a new proxy's first status only after a pause.
-    stage.watch("the last status", SERVICES, OURS, lambda service: _has_status(service, names[-1]))
+    # With no StatefulSet controller to wake it, Meshwright would write the first status only after a minute.
+    silent = [service for service in stage.api.get(SERVICES)["items"] if "conditions" not in service["status"]]
+    nudge = {"metadata": {"annotations": {"meshwright.io/wake": "bench"}}}
+    nudged = sorted({service["metadata"]["name"] for service in silent} & set(names))
+    concurrently(lambda name: stage.api.patch(f"{SERVICES}/{name}", nudge), nudged)
     stage.settle()
-
-
-def _has_status(service: Json, name: str) -> bool:
-    return service["metadata"]["name"] == name and "conditions" in service["status"]
 
 
 def _settle_every_kind(stage: Stage, stem: str) -> None:
