@@ -48,7 +48,6 @@ def _run(scratch: Path, cleanup: contextlib.ExitStack) -> int:
     watches = load_watches(watches_file, os.environ.get("ANSIBLE_COLLECTIONS_PATH", ""))
 
     sharing.preload()
-    sharing.make_immortal()
 
     # The waker lists and the SDK starts while this process loads the roles. Early runs wait in the inbox.
     inbox = Inbox(scratch)

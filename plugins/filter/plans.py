@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
+from ..plugin_utils.plans.class_options import class_options
 from ..plugin_utils.plans.dnsconfig import dnsconfig_plan
 from ..plugin_utils.plans.literal import literal
 from ..plugin_utils.plans.proxy import proxy_plan
 from ..plugin_utils.plans.proxyclass import proxyclass_plan
 from ..plugin_utils.plans.reports import failure_report, outcome_report, proxy_report, unless_rolling
 from ..plugin_utils.plans.tailnet import tailnet_outcome
+
+# This builds the models that every run needs while the resident runner loads, and not once in each worker.
+class_options({})
 
 
 class FilterModule:

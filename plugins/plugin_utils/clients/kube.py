@@ -65,6 +65,8 @@ class Kube:
         params = client_adapter.ConnectionParams(timeout=httpx2.Timeout(_TIMEOUT), trust_env=False)
         self._http = client_adapter.Client(context, params)
         self._http.headers["Content-Type"] = "application/json"
+        # httpx2 would parse a relative URL three times.
+        self._server = str(self._http.base_url).rstrip("/")
 
     def get(self, kind: str, namespace: str, name: str) -> Json | None:
         response = self._send("GET", kind, namespace, name, tolerate=404)
@@ -139,9 +141,9 @@ class Kube:
         headers: Mapping[str, str] | None = None,
         tolerate: int = 0,
     ) -> httpx2.Response:
-        path = _path(kind, namespace, name, subresource)
+        url = self._server + _path(kind, namespace, name, subresource)
         with _reachable():
-            response = self._http.request(method, path, content=body, params=params, headers=headers)
+            response = self._http.request(method, url, content=body, params=params, headers=headers)
         if not response.is_success and response.status_code != tolerate:
             raise _refusal(response, f"{method} {kind} {name}".strip())
         return response

@@ -14,7 +14,10 @@ KubernetesObject = dict[str, Any]
 
 
 class Model(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="ignore", alias_generator=to_camel, populate_by_name=True)
+    # Most models are only ever parts of others, and building each at import would slow the operator's start.
+    model_config = ConfigDict(
+        frozen=True, extra="ignore", alias_generator=to_camel, populate_by_name=True, defer_build=True
+    )
 
 
 def embedded(name: str) -> WithJsonSchema:
