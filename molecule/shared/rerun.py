@@ -20,7 +20,9 @@ def runs(kind, name):
 
 
 def writes():
-    """Even those that change nothing, apart from the renewals of the Lease."""
+    """Even those that change nothing, apart from the renewals of the Lease. Only the native driver has this record."""
+    if os.environ["LAB_DRIVER"] != "native":
+        return []
     events = map(json.loads, Path(os.environ["LAB_AUDIT_LOG"]).read_text().split("\n")[:-1])
     return [
         f"{event['verb']} {event['requestURI']}"
@@ -37,7 +39,7 @@ def main(kind, name):
     while not (new_runs := runs(kind, name)[earlier_runs:]):
         assert time.monotonic() < deadline, "the operator did not run"
         time.sleep(0.1)
-    assert all(run["outcome"] == "done" for run in new_runs), new_runs
+    assert all(run["outcome"] == "done" and not run["changes"] for run in new_runs), new_runs
     assert kind in ASK_CONTROL_SERVER or not any("control_calls" in run for run in new_runs), new_runs
     assert not writes()[earlier_writes:], writes()[earlier_writes:]
 
