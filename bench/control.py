@@ -5,6 +5,13 @@ from lab.standin_admin import MINT_KEY, StandinAdmin
 
 
 class Control(StandinAdmin):
+    @property
+    def url(self) -> str:
+        return str(self.http.base_url).rstrip("/")
+
+    def add_client(self, client: Json) -> None:
+        self.http.put(f"/admin/clients/{client['id']}", json=client).raise_for_status()
+
     def keys_minted(self) -> int:
         return self.calls()[MINT_KEY]
 

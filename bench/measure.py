@@ -1,9 +1,10 @@
 """Takes each operator through the rows, and leaves the lab as it was."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime
+from itertools import groupby
 from pathlib import Path
 
 from bench.api import Api
@@ -39,9 +40,7 @@ def measure(rows: Sequence[Row], runs: int, *, ours: bool, peer: Path | None, fi
             with installation as subject:
                 stage, version = Stage(api, control, subject), subject.version()
                 try:
-                    for row in (row for row in rows if row.runs(name, runs)):
-                        with step(f"{name}: {row.title}"):
-                            samples, error = _take(stage, row, row.runs(name, runs))
+                    for row, samples, error in take_all(stage, name, rows, runs):
                         date = datetime.now(UTC).date().isoformat()
                         taken.append(
                             Measurement(version=version, commit=commit, date=date, samples=samples, error=error)
@@ -54,13 +53,25 @@ def measure(rows: Sequence[Row], runs: int, *, ours: bool, peer: Path | None, fi
     return taken
 
 
+def take_all(
+    stage: Stage, name: SubjectName, rows: Sequence[Row], runs: int
+) -> Iterator[tuple[Row, list[Sample], str | None]]:
+    for _, neighbours in groupby((row for row in rows if row.runs(name, runs)), key=lambda row: row.work):
+        group = list(neighbours)
+        with step(f"{name}: {'; '.join(row.title for row in group)}"):
+            samples, error = _take(stage, group[0], group[0].runs(name, runs))
+        for row in group:
+            yield row, [sample for sample in samples if sample.part == row.part], error
+
+
 def _take(stage: Stage, row: Row, runs: int) -> tuple[list[Sample], str | None]:
     stage.set_pods(row.pods)
     samples = []
     try:
         for sample in row.work(stage, runs):
             stage.subject.check()
-            print(f"    {sample.value:.2f}{row.unit}{_disturbance(sample)}", file=sys.stderr)
+            part = f"{sample.part}: " if sample.part else ""
+            print(f"    {part}{sample.value:.2f}{row.unit}{_disturbance(sample)}", file=sys.stderr)
             samples.append(sample)
     except LabError as error:
         print(f"    failed: {error}", file=sys.stderr)

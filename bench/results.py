@@ -20,6 +20,11 @@ class Sample(BaseModel):
     facts: dict[str, float] = {}
     cpu_seconds: dict[str, float] = {}
     """By program, for the whole machine."""
+    part: str = ""
+    """Says which row it belongs to, if its work serves several."""
+
+    def of_part(self, part: str) -> Self:
+        return self.model_copy(update={"part": part})
 
 
 class Measurement(BaseModel):

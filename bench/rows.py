@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from bench import work
+from bench import features, work
 from bench.results import Sample, SubjectName
 from bench.stage import Pods, Stage
 from bench.targets import Faster, No, Scales, Target, Under
@@ -21,14 +21,66 @@ class Row:
     targets: list[Target]
     unit: str = SECONDS
     most_runs: dict[SubjectName, int] = field(default_factory=dict)
+    part: str = ""
+    """Neighbours with the same work are measured in one go, and each takes the samples of its part."""
 
     def runs(self, subject: SubjectName, wanted: int) -> int:
         return min(wanted, self.most_runs.get(subject, wanted))
 
 
+def _new_and_edit(
+    name: str, feature: type[features.Feature], new: str, edit: str, *edit_targets: Target, by_peer: bool = True
+) -> tuple[Row, Row]:
+    walk = partial(features.walk, feature)
+    most_runs: dict[SubjectName, int] = {} if by_peer else {"peer": 0}
+    return (
+        Row(name, new, walk, Pods.RUN, [], most_runs=most_runs, part=features.NEW),
+        Row(f"{name}-edit", edit, walk, Pods.RUN, [*edit_targets], most_runs=most_runs, part=features.EDIT),
+    )
+
+
 ROWS = (
     Row("route", "Route edit, until the control server has it", work.route_edit, Pods.RUN, [Faster(50)]),
     Row("reply", "New Service, until the laptop's first reply", work.first_reply, Pods.RUN, [Faster(1)]),
+    *_new_and_edit(
+        "ingress",
+        features.Ingress,
+        "New Ingress, until the laptop's first HTTPS reply",
+        "New Ingress path, until the laptop gets its page",
+        Faster(20),
+    ),
+    *_new_and_edit(
+        "egress",
+        features.Egress,
+        "New egress Service, until a pod's first reply",
+        "New egress target, until a pod gets its page",
+    ),
+    *_new_and_edit(
+        "dns",
+        features.DnsConfig,
+        "New DNSConfig, until it answers for an existing egress",
+        "New egress Service, until the name server answers for it",
+    ),
+    *_new_and_edit(
+        "tailnet",
+        features.Tailnet,
+        "New Tailnet and Connector, until the control server has the route",
+        "Corrected Secret, until its Tailnet is ready",
+    ),
+    # The peer does not tell its relays the login server, so they cannot join the lab's tailnet.
+    *_new_and_edit(
+        "relay",
+        features.PeerRelay,
+        "New PeerRelay, until it is logged in with its endpoint",
+        "New load balancer address, until the relay runs with it",
+        by_peer=False,
+    ),
+    *_new_and_edit(
+        "recorder",
+        features.Recorder,
+        "New Recorder (stand-in), until the laptop's first HTTPS reply",
+        "Recorder (stand-in) env edit, until the new pod replies",
+    ),
     Row("delete", "Deleting 200 Services", work.deletion, Pods.PEND, [Faster(2)]),
     Row("create", "200 new Services", work.creation, Pods.NONE, [Faster(4)]),
     Row(

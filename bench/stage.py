@@ -10,8 +10,10 @@ from bench.api import Api, Json
 from bench.audit import Activity
 from bench.control import Control
 from bench.objects import PREFIX
+from bench.results import Sample
 from bench.subjects.base import Subject
 from bench.sweep import sweep
+from bench.timers import timed
 from bench.usage import busy_cores
 from lab import lifecycle
 from lab.paths import AUDIT_LOG
@@ -64,14 +66,14 @@ class Stage:
     def activity(self) -> Activity:
         return Activity(AUDIT_LOG)
 
-    def settle(self) -> None:
+    def settle(self, quiet_seconds: float = _QUIET_SECONDS) -> None:
         """Wait until the operator has stopped calling the API server, and the machine is calm."""
         activity = self.activity()
         began = time.time()
         for _ in self._patiently("the operator to fall quiet and the machine to be calm"):
             is_calm = busy_cores(0.5) < _CALM_CORES
             activity.catch_up()
-            if is_calm and time.time() - max(began, activity.last_answer) >= _QUIET_SECONDS:
+            if is_calm and time.time() - max(began, activity.last_answer) >= quiet_seconds:
                 return
 
     def poll(self, what: str, condition: Callable[[], bool]) -> None:
@@ -79,6 +81,15 @@ class Stage:
             if condition():
                 return
             time.sleep(_POLL_SECONDS)
+
+    def until(self, what: str, change: Callable[[], object], condition: Callable[[], bool]) -> Sample:
+        """Time from `change` until polling finds the condition true."""
+
+        def change_and_wait() -> None:
+            change()
+            self.poll(what, condition)
+
+        return timed(change_and_wait)
 
     def count(self, collection: str, selector: str, wanted: int) -> None:
         """Watch until just that many objects match."""

@@ -1,8 +1,12 @@
 """Clears away what a run leaves, in bulk. No operator may be running."""
 
+import time
+
 from bench.api import Api, concurrently
-from bench.objects import CHILDREN, MANAGED, OURS, PARENT_NAME, PARENTS, PREFIX
+from bench.objects import CHILDREN, MANAGED, NAMESERVER_PODS, OURS, PARENT_NAME, PARENTS, PEER_RECORDERS, PREFIX
 from lab.shell import LabError
+
+_RECHECK_SECONDS = 0.05
 
 
 def refuse_other_proxies(api: Api) -> None:
@@ -14,14 +18,16 @@ def refuse_other_proxies(api: Api) -> None:
 
 
 def sweep(api: Api) -> None:
-    for collection in PARENTS:
-        _delete_all(api, collection, OURS)
+    concurrently(lambda collection: _delete_all(api, collection, OURS), PARENTS)
     for collection in CHILDREN:
-        _delete_all(api, collection, MANAGED)
+        for selector in (MANAGED, PEER_RECORDERS, NAMESERVER_PODS):
+            _delete_all(api, collection, selector)
 
 
 def _delete_all(api: Api, collection: str, selector: str) -> None:
     while found := api.metadata(collection, selector):
         held = [f"{collection}/{item['name']}" for item in found if item.get("finalizers")]
         concurrently(lambda path: api.patch(path, {"metadata": {"finalizers": None}}), held)
-        api.delete(collection, labelSelector=selector, gracePeriodSeconds="0")
+        # Not 0: the lab's kubelet can crash if a pod vanishes while its containers run.
+        api.delete(collection, labelSelector=selector, gracePeriodSeconds="1")
+        time.sleep(_RECHECK_SECONDS)

@@ -42,6 +42,8 @@ def verdict(row: Row, results: Results) -> str:
         return "not measured"
     if ours.error:
         return "failed"
+    if not row.targets:
+        return ""
     met = [target.is_met(ours, row.name, results) for target in row.targets]
     return "missed" if False in met else "not compared" if None in met else "met"
 

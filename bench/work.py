@@ -4,13 +4,14 @@ import time
 from base64 import b64decode
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 
 from bench import objects
 from bench.api import Json, concurrently
-from bench.objects import CONNECTORS, MANAGED, OURS, PODS, PROXY_CLASSES, SECRETS, SERVICES, STATEFUL_SETS
+from bench.objects import CONNECTORS, MANAGED, OURS, PODS, ROUTE, SECRETS, SERVICES, STATEFUL_SETS, numbered
 from bench.results import Sample
 from bench.stage import Stage
-from bench.timers import staggered, timed, until_first_reply
+from bench.timers import staggered, timed, until_reply
 from bench.usage import MIB, CpuSplit
 from lab.shell import LabError
 
@@ -20,21 +21,23 @@ IDLE_SECONDS = 600
 # Kubelet notices containers once a second, so a single figure says little.
 REPLIES_PER_RUN = 3
 
-_ROUTE, _NEW_ROUTE = "10.60.0.0/24", "10.61.0.0/24"
+_NEW_ROUTE = "10.61.0.0/24"
 _MEMORY_POLL_SECONDS = 0.02
+# Connector, Ingress, egress, PeerRelay and Recorder.
+_PROXY_KINDS = 5
 
 
 def route_edit(stage: Stage, runs: int) -> Iterator[Sample]:
-    def edit(name: str) -> None:
-        stage.api.patch(f"{CONNECTORS}/{name}", {"spec": {"subnetRouter": {"advertiseRoutes": [_ROUTE, _NEW_ROUTE]}}})
-        stage.poll("the new route", lambda: _NEW_ROUTE in stage.control.routes(name))
+    def edit(name: str) -> Sample:
+        add = partial(stage.api.patch, f"{CONNECTORS}/{name}", objects.connector(name, [ROUTE, _NEW_ROUTE]))
+        return stage.until("the new route", add, lambda: _NEW_ROUTE in stage.control.routes(name))
 
     def bring_up(name: str) -> None:
-        stage.api.create(CONNECTORS, objects.connector(name, [_ROUTE]))
-        stage.poll("the first route", lambda: _ROUTE in stage.control.routes(name))
+        stage.api.create(CONNECTORS, objects.connector(name, [ROUTE]))
+        stage.poll("the first route", lambda: ROUTE in stage.control.routes(name))
         stage.watch("a ready pod", PODS, objects.children_of(name), lambda pod: objects.has_condition(pod, "Ready"))
 
-    names = _names(stage.fresh_operator(), runs)
+    names = numbered(stage.fresh_operator(), runs)
     concurrently(bring_up, names)
     stage.settle()
     yield from staggered(edit, names)
@@ -43,9 +46,9 @@ def route_edit(stage: Stage, runs: int) -> Iterator[Sample]:
 def first_reply(stage: Stage, runs: int) -> Iterator[Sample]:
     def expose(name: str) -> Sample:
         service = objects.exposed_service(name)
-        return until_first_reply(f"http://{name}.lab.ts.net/", lambda: stage.api.create(SERVICES, service))
+        return until_reply(f"http://{objects.magic_name(name)}/", lambda: stage.api.create(SERVICES, service))
 
-    names = _names(stage.fresh_operator(), runs * REPLIES_PER_RUN)
+    names = numbered(stage.fresh_operator(), runs * REPLIES_PER_RUN)
     for turn, name in enumerate(names):
         # Each reply comes on kubelet's beat, so without this every sample would start at the same point of it.
         time.sleep(turn / len(names))
@@ -55,7 +58,7 @@ def first_reply(stage: Stage, runs: int) -> Iterator[Sample]:
 
 def creation(stage: Stage, runs: int, *, fleets: int = 1, delay_ms: int = 0) -> Iterator[Sample]:
     for _ in range(runs):
-        names = _names(stage.fresh_operator(), fleets * FLEET)
+        names = numbered(stage.fresh_operator(), fleets * FLEET)
         with stage.control.faults(delay_ms=delay_ms):
             cpu = CpuSplit(stage.subject.pids)
             started = time.monotonic()
@@ -81,7 +84,7 @@ def restart(stage: Stage, runs: int) -> Iterator[Sample]:
 
 def deletion(stage: Stage, runs: int) -> Iterator[Sample]:
     for _ in range(runs):
-        names = _names(stage.fresh_operator(), FLEET)
+        names = numbered(stage.fresh_operator(), FLEET)
         _submit(stage, objects.exposed_service, names)
         stage.count(PODS, MANAGED, FLEET)
         stage.settle()
@@ -111,14 +114,14 @@ def edit_under_load(stage: Stage, runs: int) -> Iterator[Sample]:
     for _ in range(runs):
         stem = stage.fresh_operator()
         _settle_services(stage, [stem])
-        _submit(stage, objects.exposed_service, _names(stem, FLEET))
+        _submit(stage, objects.exposed_service, numbered(stem, FLEET))
         yield rename(stem)
 
 
 def memory(stage: Stage, runs: int) -> Iterator[Sample]:
     def run() -> Sample:
         stem = stage.fresh_operator()
-        _submit(stage, objects.plain_service, _names(f"{stem}-unrelated", UNRELATED))
+        _submit(stage, objects.plain_service, numbered(f"{stem}-unrelated", UNRELATED))
         creating = _peak_mebibytes(stage, lambda: _settle_every_kind(stage, stem))
         stage.subject.stop()
         stage.subject.start()
@@ -129,7 +132,7 @@ def memory(stage: Stage, runs: int) -> Iterator[Sample]:
 
 
 def idle(stage: Stage, runs: int) -> Iterator[Sample]:
-    _settle_services(stage, _names(stage.fresh_operator(), FLEET))
+    _settle_services(stage, numbered(stage.fresh_operator(), FLEET))
     for _ in range(runs):
         activity, cpu_before = stage.activity(), stage.subject.cpu_seconds()
         time.sleep(IDLE_SECONDS)
@@ -139,17 +142,13 @@ def idle(stage: Stage, runs: int) -> Iterator[Sample]:
         yield Sample(value=percent, facts={"writes": activity.writes, "requests": activity.requests})
 
 
-def _names(stem: str, count: int) -> list[str]:
-    return [f"{stem}-{number}" for number in range(count)]
-
-
 def _submit(stage: Stage, manifest: Callable[[str], Json], names: list[str]) -> None:
     concurrently(lambda name: stage.api.create(SERVICES, manifest(name)), names)
 
 
 def _settle_services(stage: Stage, names: list[str], other_proxies: int = 0) -> None:
     _submit(stage, objects.exposed_service, names)
-    stage.count(STATEFUL_SETS, MANAGED, len(names) + other_proxies)
+    stage.count(STATEFUL_SETS, "", len(names) + other_proxies)
     # With no StatefulSet controller, Meshwright writes a new proxy's first status only after a pause.
     stage.watch("the last status", SERVICES, OURS, lambda service: _has_status(service, names[-1]))
     stage.settle()
@@ -160,9 +159,11 @@ def _has_status(service: Json, name: str) -> bool:
 
 
 def _settle_every_kind(stage: Stage, stem: str) -> None:
-    stage.api.create(PROXY_CLASSES, objects.proxy_class(stem))
-    stage.api.create(CONNECTORS, objects.connector(stem, [_ROUTE], proxyClass=stem))
-    _settle_services(stage, _names(stem, FLEET), other_proxies=1)
+    stage.control.add_client(objects.CLIENT)
+    for collection, manifest in objects.one_of_each_kind(stem, stage.control.url):
+        stage.api.create(collection, manifest)
+    stage.count(objects.DEPLOYMENTS, MANAGED, 1)
+    _settle_services(stage, numbered(stem, FLEET), other_proxies=_PROXY_KINDS)
 
 
 def _peak_mebibytes(stage: Stage, action: Callable[[], None]) -> float:

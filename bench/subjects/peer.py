@@ -21,15 +21,8 @@ _LOG = LOGS / "peer.log"
 _ACCOUNT = ("--namespace", NAMESPACE, "--filename", Path(__file__).with_name("peer.yaml"))
 _HOSTNAME = "peer-operator"
 _CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
-# It does not start without these. Those that the chart lacks get a CRD with no schema.
-_KINDS = (
-    ("DNSConfig", "dnsconfigs", "Cluster"),
-    ("PeerRelay", "peerrelays", "Cluster"),
-    ("ProxyGroup", "proxygroups", "Cluster"),
-    ("ProxyGroupPolicy", "proxygrouppolicies", "Namespaced"),
-    ("Recorder", "recorders", "Cluster"),
-    ("Tailnet", "tailnets", "Cluster"),
-)
+# It does not start without these. The chart has the other kinds.
+_KINDS = (("ProxyGroup", "proxygroups", "Cluster"), ("ProxyGroupPolicy", "proxygrouppolicies", "Namespaced"))
 
 
 class Peer:

@@ -6,10 +6,13 @@ import pytest
 
 from bench import objects
 from bench.api import Api
-from bench.objects import CONNECTORS, OURS, PROXY_CLASSES, SECRETS, SERVICES
+from bench.objects import OURS, PODS, SECRETS, SERVICES
 from bench.sweep import refuse_other_proxies, sweep
 from lab.paths import CHECKOUT
 from lab.shell import LabError
+
+PEER_RECORDER = {"app.kubernetes.io/managed-by": "tailscale-operator", "app.kubernetes.io/name": "recorder"}
+POD = {"containers": [{"name": "main", "image": "busybox"}]}
 
 
 @pytest.fixture(scope="module")
@@ -44,17 +47,16 @@ def test_a_sweep_takes_the_benchmarks_objects_despite_finalizers_and_nothing_els
     api.create(SERVICES, {"metadata": {"name": "backend"}, "spec": {"ports": [{"port": 80}]}})
     api.create(SECRETS, {"metadata": {"name": "operator-oauth"}})
     api.create(SECRETS, child("ts-bench-a-0", "bench-a"))
-    for collection, manifest in (
-        (SERVICES, objects.exposed_service("bench-a")),
-        (CONNECTORS, objects.connector("bench-a", ["10.60.0.0/24"], proxyClass="bench-a")),
-        (PROXY_CLASSES, objects.proxy_class("bench-a")),
-    ):
+    api.create(SECRETS, {"metadata": {"name": "bench-a-auth-0", "labels": PEER_RECORDER}})
+    api.create(PODS, {"metadata": {"name": "nameserver-a", "labels": {"app": "nameserver"}}, "spec": POD})
+    for collection, manifest in objects.one_of_each_kind("bench-a", "https://control.test"):
         manifest["metadata"]["finalizers"] = ["tailscale.com/finalizer"]
         api.create(collection, manifest)
     refuse_other_proxies(api)
 
     sweep(api)
-    assert [api.metadata(collection, OURS) for collection in objects.PARENTS] == [[], [], []]
+    assert not any(api.metadata(collection, OURS) for collection in objects.PARENTS)
+    assert names(api, PODS) == set()
     assert names(api, SERVICES) == {"backend"}
     assert names(api, SECRETS) == {"operator-oauth"}
 
