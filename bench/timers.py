@@ -14,11 +14,12 @@ _STAGGER_SECONDS = 4
 _REPLY_PATIENCE_SECONDS = 120
 # It says when it has begun, so that the start of `kubectl exec` is not on the clock. The laptop pings first, outside
 # the tunnel: a packet sent before the proxy listens loses WireGuard's handshake, which is repeated only after 5 s.
+# `tailscale ping` sleeps for a second after a pong, so it runs in the background.
 _FETCH_UNTIL_REPLY = """
 host=$1 url=$2 page=$3
 echo trying
 if [ "$(hostname)" = laptop ]; then
-  until tailscale ping -c 1 --timeout 100ms --until-direct=false "$host" >/dev/null 2>&1; do sleep 0.05; done
+  until (tailscale ping -c 1 --timeout 100ms "$host" 2>&1 &) | grep -q pong; do sleep 0.05; done
 fi
 until curl --silent --fail --connect-timeout 0.2 --max-time 1 "$url" | grep -q "$page"; do sleep 0.05; done
 echo replied
