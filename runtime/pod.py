@@ -48,6 +48,8 @@ def _run(scratch: Path, cleanup: contextlib.ExitStack) -> int:
     watches = load_watches(watches_file, os.environ.get("ANSIBLE_COLLECTIONS_PATH", ""))
 
     sharing.preload()
+    # Before the waker is forked too: pinning later would leave it with its own copy of every page.
+    sharing.make_immortal()
 
     # The waker lists and the SDK starts while this process loads the roles. Early runs wait in the inbox.
     inbox = Inbox(scratch)

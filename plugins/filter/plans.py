@@ -3,6 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from ..plugin_utils.models.connector import ConnectorSpec
+from ..plugin_utils.models.dnsconfig import DNSConfigSpec
+from ..plugin_utils.models.peerrelay import PeerRelaySpec
+from ..plugin_utils.models.recorder import RecorderSpec
 from ..plugin_utils.plans.class_options import class_options
 from ..plugin_utils.plans.dnsconfig import dnsconfig_plan
 from ..plugin_utils.plans.literal import literal
@@ -11,7 +15,9 @@ from ..plugin_utils.plans.proxyclass import proxyclass_plan
 from ..plugin_utils.plans.reports import failure_report, outcome_report, proxy_report, unless_rolling
 from ..plugin_utils.plans.tailnet import tailnet_outcome
 
-# This builds the models that every run needs while the resident runner loads, and not once in each worker.
+# Built while the resident runner loads, and not once in each worker.
+for model in (ConnectorSpec, DNSConfigSpec, PeerRelaySpec, RecorderSpec):
+    model.model_rebuild()
 class_options({})
 
 

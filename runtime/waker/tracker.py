@@ -86,8 +86,8 @@ class Tracker:
             self._child_counts[old.owner] -= 1
             if not self._child_counts[old.owner]:
                 del self._child_counts[old.owner]
-        # The run that creates a child needs no telling, but pods come from a controller.
-        changed = old or (new if key.kind == "Pod" else None)
+        # The run that creates a child needs no telling, but for pods and for the nameserver's new address.
+        changed = old or (new if key.kind == "Pod" or (key.kind, owner) == ("Service", DNS) else None)
         if changed and new != old:
             # A parent that is leaving waits for pods alone. Another wake would collide with its release.
             self._signal(changed.owner, even_if_leaving=key.kind == "Pod" and not new)

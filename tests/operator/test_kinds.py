@@ -101,6 +101,7 @@ def test_the_next_dns_config_takes_over(operator, eventually):
     second = operator.apply(resource("DNSConfig", "b", nameserver={"replicas": 2}))
     eventually(lambda: operator.ready(second).get("reason") == "MultipleDNSConfigsPresent", "the refusal")
     assert passes_restricted(operator, eventually(lambda: nameserver().get("Deployment"), "the nameserver"))
+    eventually(lambda: operator.get(first)["status"].get("nameserver"), "the address")
     operator.delete(first)
     eventually(lambda: nameserver().get("Deployment", {}).get("spec", {}).get("replicas") == 2, "the takeover")
     operator.delete(second)

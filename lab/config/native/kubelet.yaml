@@ -18,6 +18,8 @@ failSwapOn: false
 oomScoreAdj: 0
 featureGates:
   KubeletInUserNamespace: true
+  # Without a cgroup for each pod, its code panics when a running pod is force-deleted.
+  InPlacePodVerticalScaling: false
 imageGCHighThresholdPercent: 100
 evictionHard:
   nodefs.available: 100Mi
