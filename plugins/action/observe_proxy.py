@@ -9,4 +9,5 @@ from ._api import ApiAction
 
 class ActionModule(ApiAction):
     def perform(self, parent: Json) -> Json:
-        return {"observed": observe(kube(), load_settings(), parent, self.control_calls)}
+        observed, children = observe(kube(), load_settings(), parent, self.control_calls)
+        return {"observed": observed, "children": children}

@@ -18,7 +18,8 @@ from .references import READERS, Survey
 _HIGHEST_ORDINAL_DIGITS = 3
 
 
-def observe(kube: Kube, settings: Settings, parent: Json, calls: list[ControlCall]) -> Observed:
+def observe(kube: Kube, settings: Settings, parent: Json, calls: list[ControlCall]) -> tuple[Observed, list[Json]]:
+    """Also returns what was read of the children that are applied, so that they need not be read again."""
     kind, namespace = PROXY_KINDS[parent["kind"]], settings["namespace"]
     name, live, listed = _find_children(kube, namespace, kind, parent)
     count = max(1, kind.replica_count(parent), live["spec"]["replicas"] if live else 0, listed)
@@ -42,7 +43,7 @@ def observe(kube: Kube, settings: Settings, parent: Json, calls: list[ControlCal
     )
     if read_references := READERS.get(parent["kind"]):
         read_references(Survey(kube, parent, seen, calls))
-    return seen
+    return seen, [_comparable(live)] if live else []
 
 
 def can_monitor(kube: Kube, proxy_class: Json) -> bool:
@@ -96,6 +97,11 @@ def _metrics_children(kube: Kube, namespace: str, name: str) -> list[list[str]]:
         return []
     kinds = ["ServiceMonitor", "Service"] if kube.get("ServiceMonitor", namespace, name) else ["Service"]
     return [[kind, name] for kind in kinds]
+
+
+def _comparable(resource: Json) -> Json:
+    metadata = {key: value for key, value in resource["metadata"].items() if key != "managedFields"}
+    return resource | {"metadata": metadata, "status": None}
 
 
 def _read[Summary](reader: Callable[[Json], Summary], resource: Json | None) -> Summary | None:

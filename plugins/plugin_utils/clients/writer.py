@@ -45,11 +45,10 @@ class Writer:
             if error.status != 403:
                 raise
 
-    def apply(self, manifest: Json, expect_new: bool) -> bool:
+    def apply(self, manifest: Json, live: Json | None) -> bool:
         """Apply the manifest unless the object has it all. Return whether that gave it a new generation."""
         wanted = _stamp(manifest)
         kind, name = wanted["kind"], wanted["metadata"]["name"]
-        live = None if expect_new else self.kube.get(kind, wanted["metadata"]["namespace"], name)
         if live and covers(live, wanted):
             return False
         before = live["metadata"] if live else {}

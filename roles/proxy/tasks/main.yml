@@ -29,6 +29,7 @@
         manifests: >-
           {{ lookup('ansible.builtin.template', 'workload.yaml.j2',
                     template_vars={'proxy_workload': proxy_plan.workload}) | from_yaml_all }}
+        already_read: "{{ proxy_seen.children }}"
         expect_new: "{{ proxy_plan.is_new }}"
       when: proxy_plan.workload is not none
       register: proxy_applied
