@@ -19,7 +19,11 @@ from lab.shell import LabError, render, run, succeeds, wait_for
 
 # Outside 10.0.0.0/8, so that no route that a test advertises covers control, DERP or DNS.
 ADDRESS = "172.30.0.1"
-DEBIAN_PACKAGES = ("buildah", "conntrack", "containerd", "curl", "docker-registry", "iproute2", "nftables", "runc")
+# apt takes netavark as optional, but an image store that has once seen it cannot do without.
+DEBIAN_PACKAGES = (
+    *("buildah", "netavark", "containerd", "runc", "docker-registry"),
+    *("conntrack", "curl", "iproute2", "nftables"),
+)
 PID_FILE = RUN / "node.pid"
 LOCK_FILE = RUN / "node.lock"
 NODE_CONFIG = RUN / "node"
