@@ -19,12 +19,15 @@ def publish_equipment(driver: Driver, server: str, acme_certificate: Path) -> No
     build = driver.builder.build
     busybox = driver.base_image("busybox")
 
-    def tailscale(name: str, base: str) -> str:
-        files = _commands("tailscale") | {"etc/ssl/certs/lab-acme.pem": acme_certificate}
+    def tailscale(name: str, base: str, program: str = "tailscale") -> str:
+        files = _commands(program) | {"etc/ssl/certs/lab-acme.pem": acme_certificate}
         arguments = {"BASE": base, "ACME_DIRECTORY_URL": f"https://{driver.address()}:{ACME_PORT}/dir"}
         return build(Image(name, RECIPES / "tailscale.Containerfile", files, arguments))
 
     proxy = tailscale("proxy", busybox)
+    api_proxy = Image(
+        "api-proxy", RECIPES / "api-proxy.Containerfile", arguments={"BASE": tailscale("tsnet", busybox, "api-proxy")}
+    )
     nameserver = Image("nameserver", RECIPES / "nameserver.Containerfile", _commands("nameserver"), {"BASE": busybox})
     recorder = Image("recorder", RECIPES / "programs.Containerfile", {"tsrecorder": RECORDER}, {"BASE": proxy})
     driver.push(busybox, "library/busybox:1.37")
@@ -32,6 +35,7 @@ def publish_equipment(driver: Driver, server: str, acme_certificate: Path) -> No
     driver.push(tailscale("laptop", driver.base_image("curl")), "laptop:latest")
     for tag in PROXY_TAGS:
         driver.push(proxy, f"tailscale/tailscale:{tag}")
+        driver.push(build(api_proxy), f"tailscale/k8s-proxy:{tag}")
     driver.push(build(nameserver), "tailscale/k8s-nameserver:stable")
     driver.push(build(recorder), f"tailscale/tsrecorder:{TAILSCALE_VERSION}")
 

@@ -82,7 +82,7 @@ def _stop() -> None:
 
 def _start(driver_name: str, control: str) -> None:
     driver, server = DRIVERS[driver_name], tailnet.CONTROL_SERVERS[control]
-    for program in ("kubernetes", "helm", "tailscale", "nameserver", server.program):
+    for program in ("kubernetes", "helm", "tailscale", "nameserver", "api-proxy", server.program):
         programs.install(program)
     if RUN.exists():
         shutil.rmtree(RUN)
