@@ -12,6 +12,7 @@ from plugins.plugin_utils.plans.names import (
     PARENT_NAME,
     PARENT_NAMESPACE,
     PARENT_TYPE,
+    ROSTER,
     Json,
     Owner,
     annotations_of,
@@ -38,6 +39,12 @@ def owner_of(child: Json) -> Owner | None:
     if parent_type := _PARENT_TYPES.get(labels.get(METRICS_TYPE, "")):
         return Owner(parent_type, labels.get(METRICS_PARENT_NAMESPACE, ""), labels.get(METRICS_PARENT_NAME, ""))
     return None
+
+
+def roster_lines(resource: Json | None) -> dict[Owner, int]:
+    """A fingerprint for each member that the object lists, if it is a roster."""
+    lines = resource.get("data", {}) if resource and ROSTER in labels_of(resource) else {}
+    return {Owner(*key.split("_")): hash(line) for key, line in lines.items() if key.count("_") == 2}
 
 
 def fingerprint(kind: str, child: Json) -> int:

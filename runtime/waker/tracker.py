@@ -9,7 +9,7 @@ from plugins.plugin_utils.plans.names import DNS_RECORD, FINALIZER, Json, Key, O
 from plugins.plugin_utils.plans.settings import Settings
 
 from .agenda import Agenda, Errand
-from .children import DNS, fingerprint, owner_of
+from .children import DNS, fingerprint, owner_of, roster_lines
 from .claims import awaits_claim
 from .needs import Need, needs_of, users_of, version_of
 
@@ -41,6 +41,7 @@ class Tracker:
         self._dependents: defaultdict[Need, set[Key]] = defaultdict(set)
         self._children: dict[Key, Child] = {}
         self._child_counts: Counter[Owner] = Counter()
+        self._rosters: dict[Key, dict[Owner, int]] = {}
         self.loaded = False
         """Until then nothing is woken, because the SDK starts by running everything."""
 
@@ -94,11 +95,19 @@ class Tracker:
             # A record's addresses are in a pod, and its name may be in the Secret of that name.
             if self._children.get(key._replace(kind="Pod"), changed).has_record:
                 self._signal(DNS)
-        return new is not None
+        self._notice_roster(key, roster_lines(resource))
+        return new is not None or key in self._rosters
 
     def wake_all(self, pause: float) -> None:
         for index, key in enumerate(self._parents):
             self._wake(key, index * pause)
+
+    def _notice_roster(self, key: Key, lines: dict[Owner, int]) -> None:
+        """Only the members whose own line has changed are woken."""
+        for member in {member for member, _ in self._rosters.pop(key, {}).items() ^ lines.items()}:
+            self._signal(member)
+        if lines:
+            self._rosters[key] = lines
 
     def _track(self, key: Key, resource: Json | None) -> None:
         old = self._parents.pop(key, None)

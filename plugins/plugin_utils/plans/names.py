@@ -25,6 +25,8 @@ WAKE = "meshwright.io/wake"
 CHILDLESS = "new-"
 PAUSED = "meshwright.io/paused"
 DNS_RECORD = "meshwright.io/dns-record"
+# Marks a ConfigMap in which an owner says, under each member's `roster_key`, how that member stands.
+ROSTER = "meshwright.io/roster"
 APPLIED_HASH = "meshwright.io/applied-hash"
 CONFIG_HASH = "meshwright.io/config-hash"
 CONFIG_TIME = "meshwright.io/config-time"
@@ -76,6 +78,10 @@ class Owner(NamedTuple):
 
     def labels(self) -> dict[str, str]:
         return {MANAGED: "true", PARENT_TYPE: self.type, PARENT_NAMESPACE: self.namespace, PARENT_NAME: self.name}
+
+    def roster_key(self) -> str:
+        """No name in Kubernetes holds an underscore."""
+        return "_".join(self)
 
     def child_name(self) -> str:
         """The hash keeps apart parents whose names are alike, and is too long for a tenant to collide with."""

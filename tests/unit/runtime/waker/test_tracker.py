@@ -2,7 +2,17 @@ import copy
 
 import pytest
 
-from plugins.plugin_utils.plans.names import CHILDLESS, CLAIMED, CONFIG_HASH, DNS_RECORD, FINALIZER, WAKE, Key, Owner
+from plugins.plugin_utils.plans.names import (
+    CHILDLESS,
+    CLAIMED,
+    CONFIG_HASH,
+    DNS_RECORD,
+    FINALIZER,
+    ROSTER,
+    WAKE,
+    Key,
+    Owner,
+)
 from runtime.waker.agenda import Agenda, Errand
 from runtime.waker.claims import claim_patch, wake_patch
 from runtime.waker.tracker import Tracker
@@ -132,3 +142,19 @@ def test_the_agenda_holds_an_errand_once_at_its_earliest_time():
         agenda.add(errand, delay)
     agenda.cancel(cancelled)
     assert [agenda.take(), agenda.take()] == [first, second]
+
+
+@pytest.mark.parametrize(
+    ("lines", "woken"),
+    [
+        ({"svc_shop_web": "1", "svc_shop_other": "2", "junk": ""}, False),
+        ({"svc_shop_web": "2"}, True),
+        ({"svc_shop_other": "1"}, True),
+    ],
+)
+def test_a_roster_wakes_the_member_whose_line_changed(tracker, errands, lines, woken):
+    key, metadata = Key("ConfigMap", "tailscale", "roster"), {"uid": "roster", "labels": {ROSTER: "true"}}
+    tracker.notice_child(key, {"metadata": metadata, "data": {"svc_shop_web": "1"}})
+    errands.clear()
+    tracker.notice_child(key, {"metadata": metadata, "data": lines})
+    assert (Errand("wake", WEB) in errands) is woken
