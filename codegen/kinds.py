@@ -7,6 +7,12 @@ from plugins.plugin_utils.models.connector import ConnectorSpec, ConnectorStatus
 from plugins.plugin_utils.models.dnsconfig import DNSConfigSpec, DNSConfigStatus
 from plugins.plugin_utils.models.peerrelay import PeerRelaySpec, PeerRelayStatus
 from plugins.plugin_utils.models.proxyclass import ProxyClassSpec, ProxyClassStatus
+from plugins.plugin_utils.models.proxygroup import (
+    ProxyGroupPolicySpec,
+    ProxyGroupPolicyStatus,
+    ProxyGroupSpec,
+    ProxyGroupStatus,
+)
 from plugins.plugin_utils.models.recorder import RecorderSpec, RecorderStatus
 from plugins.plugin_utils.models.tailnet import TailnetSpec, TailnetStatus
 
@@ -66,11 +72,34 @@ KINDS = (
     Kind(
         name="ProxyClass",
         plural="proxyclasses",
-        description="A ProxyClass holds settings that many proxies share. A Connector or PeerRelay names one in "
-        "`spec.proxyClass`, a Service or Ingress in the label or annotation `tailscale.com/proxy-class`.",
+        description="A ProxyClass holds settings that many proxies share. A Connector, PeerRelay or ProxyGroup "
+        "names one in `spec.proxyClass`, a Service or Ingress in the label or annotation "
+        "`tailscale.com/proxy-class`.",
         spec=ProxyClassSpec,
         status=ProxyClassStatus,
         example="{metrics: {enable: true}, statefulSet: {pod: {nodeSelector: {pool: edge}}}}",
+    ),
+    Kind(
+        name="ProxyGroup",
+        plural="proxygroups",
+        short_names=("pg",),
+        description="A ProxyGroup runs replicas that serve every Service or Ingress which names it in the annotation "
+        "`tailscale.com/proxy-group`, or that serve the Kubernetes API.",
+        spec=ProxyGroupSpec,
+        status=ProxyGroupStatus,
+        own_columns=(Column("Type", ".spec.type"), Column("URL", ".status.url")),
+        example="{type: egress, replicas: 3}",
+    ),
+    Kind(
+        name="ProxyGroupPolicy",
+        plural="proxygrouppolicies",
+        short_names=("pgp",),
+        scope="Namespaced",
+        description="A ProxyGroupPolicy lists the ProxyGroups that its namespace may use. A namespace's policies add "
+        "up, and one with none may use any group.",
+        spec=ProxyGroupPolicySpec,
+        status=ProxyGroupPolicyStatus,
+        example="{ingress: [web], egress: [databases]}",
     ),
     Kind(
         name="DNSConfig",
@@ -98,8 +127,8 @@ KINDS = (
         name="Tailnet",
         plural="tailnets",
         short_names=("tn",),
-        description="A Tailnet gives the operator a further tailnet, which a Connector, Recorder or PeerRelay joins by "
-        "naming it in `spec.tailnet`. Its deletion waits until none of them does.",
+        description="A Tailnet gives the operator a further tailnet, which a Connector, PeerRelay, ProxyGroup or "
+        "Recorder joins by naming it in `spec.tailnet`. Its deletion waits until none of them does.",
         spec=TailnetSpec,
         status=TailnetStatus,
         example="{credentials: {secretName: staging-oauth}}",

@@ -34,8 +34,8 @@ spec:
       schema:
         openAPIV3Schema:
           type: object
-          description: A ProxyClass holds settings that many proxies share. A Connector or PeerRelay names one in `spec.proxyClass`,
-            a Service or Ingress in the label or annotation `tailscale.com/proxy-class`.
+          description: A ProxyClass holds settings that many proxies share. A Connector, PeerRelay or ProxyGroup names one
+            in `spec.proxyClass`, a Service or Ingress in the label or annotation `tailscale.com/proxy-class`.
           required:
             - spec
           properties:
@@ -1016,7 +1016,7 @@ spec:
                   required:
                     - nodePort
                   type: object
-                  description: Fixed addresses at which peers reach a proxy directly. Accepted, but no proxy uses it.
+                  description: Fixed addresses at which peers reach a ProxyGroup's replicas directly.
                 useLetsEncryptStagingEnvironment:
                   description: Has Ingress proxies take their certificates from Let's Encrypt's staging service, whose rate
                     limits are higher and which browsers do not trust.

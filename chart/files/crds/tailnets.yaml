@@ -36,8 +36,8 @@ spec:
       schema:
         openAPIV3Schema:
           type: object
-          description: A Tailnet gives the operator a further tailnet, which a Connector, Recorder or PeerRelay joins by naming
-            it in `spec.tailnet`. Its deletion waits until none of them does.
+          description: A Tailnet gives the operator a further tailnet, which a Connector, PeerRelay, ProxyGroup or Recorder
+            joins by naming it in `spec.tailnet`. Its deletion waits until none of them does.
           required:
             - spec
           properties:

@@ -94,7 +94,7 @@ class ProxyClassSpec(Model):
     )
     static_endpoints: StaticEndpoints | None = Field(
         default=None,
-        description="Fixed addresses at which peers reach a proxy directly. Accepted, but no proxy uses it.",
+        description="Fixed addresses at which peers reach a ProxyGroup's replicas directly.",
     )
     use_lets_encrypt_staging_environment: bool = Field(
         default=False,
