@@ -50,6 +50,32 @@
 
 - group: tailscale.com
   version: v1alpha1
+  kind: ProxyGroup
+  role: meshwright.core.proxygroup
+  finalizer:
+    name: tailscale.com/finalizer
+    role: meshwright.core.proxygroup
+  markUnsafe: true
+  snakeCaseParameters: false
+  manageStatus: false
+  watchDependentResources: false
+  watchAnnotationsChanges: true
+
+- group: tailscale.com
+  version: v1alpha1
+  kind: ProxyGroupPolicy
+  role: meshwright.core.proxygrouppolicy
+  finalizer:
+    name: tailscale.com/finalizer
+    role: meshwright.core.proxygrouppolicy
+  markUnsafe: true
+  snakeCaseParameters: false
+  manageStatus: false
+  watchDependentResources: false
+  watchAnnotationsChanges: true
+
+- group: tailscale.com
+  version: v1alpha1
   kind: Recorder
   role: meshwright.core.recorder
   finalizer:

@@ -87,6 +87,8 @@ operatorConfig:
   podLabels: {}
   # Annotations for the operator's ServiceAccount.
   serviceAccountAnnotations: {}
+  # With `-api` added, the name of the group for `apiServerProxyConfig.mode`. The operator has no device.
+  hostname: tailscale-operator
 
 proxyConfig:
   image:
@@ -98,11 +100,11 @@ proxyConfig:
     tag: v1.102.5
     # A digest such as `sha256:...`, which wins over the tag.
     digest: ''
-  # Tags for devices whose Service, Ingress, Connector or PeerRelay names none.
+  # Tags for devices and Tailscale Services whose resource names none.
   defaultTags: tag:k8s
   # How proxies program their packet filter.
   firewallMode: auto
-  # The ProxyClass for Services and Ingresses that name none. Connectors and PeerRelays do not use it.
+  # The ProxyClass for Services, Ingresses and ProxyGroups that name none. Connectors and PeerRelays do not use it.
   defaultProxyClass: ''
 
 ingressClass:
@@ -118,6 +120,12 @@ coreDNS:
   namespace: kube-system
   # The ConfigMap whose entry `Corefile` configures CoreDNS.
   configMap: coredns
+
+apiServerProxyConfig:
+  # Has the operator keep a ProxyGroup for the Kubernetes API, in mode `auth` (for `true`) or `noauth`.
+  mode: 'false'
+  # Lets ProxyGroups in mode `auth` impersonate any user or group. The mode `true` implies it.
+  allowImpersonation: false
 
 # Installs and upgrades the CRDs with the chart. An uninstall leaves them in place.
 installCRDs: true

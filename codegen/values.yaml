@@ -164,8 +164,8 @@ values:
     description: Annotations for the operator's ServiceAccount.
   operatorConfig.hostname:
     type: string
-    inert: true
-    description: The operator has no device of its own to name.
+    default: tailscale-operator
+    description: With `-api` added, the name of the group for `apiServerProxyConfig.mode`. The operator has no device.
   operatorConfig.defaultTags:
     type: tags
     inert: true
@@ -173,7 +173,7 @@ values:
   operatorConfig.sharedACMEAccountKey:
     type: flag
     inert: true
-    description: Each Ingress proxy keeps an ACME account of its own.
+    description: Each Ingress proxy and each group keeps an ACME account of its own.
 
   proxyConfig.image.repository:
     type: string
@@ -194,7 +194,7 @@ values:
   proxyConfig.defaultTags:
     type: tags
     default: tag:k8s
-    description: Tags for devices whose Service, Ingress, Connector or PeerRelay names none.
+    description: Tags for devices and Tailscale Services whose resource names none.
   proxyConfig.firewallMode:
     choices: [auto, iptables, nftables]
     default: auto
@@ -202,7 +202,7 @@ values:
   proxyConfig.defaultProxyClass:
     type: string
     default: ""
-    description: The ProxyClass for Services and Ingresses that name none. Connectors and PeerRelays do not use it.
+    description: The ProxyClass for Services, Ingresses and ProxyGroups that name none. Connectors and PeerRelays do not use it.
 
   ingressClass.enabled:
     type: flag
@@ -228,12 +228,12 @@ values:
 
   apiServerProxyConfig.mode:
     choices: [true, false, "true", "false", noauth]
-    inert: true
-    description: There is no proxy for the Kubernetes API.
+    default: "false"
+    description: Has the operator keep a ProxyGroup for the Kubernetes API, in mode `auth` (for `true`) or `noauth`.
   apiServerProxyConfig.allowImpersonation:
     type: flag
-    inert: true
-    description: There is no proxy for the Kubernetes API, so nothing may impersonate.
+    default: false
+    description: Lets ProxyGroups in mode `auth` impersonate any user or group. The mode `true` implies it.
 
   installCRDs:
     type: flag

@@ -17,6 +17,10 @@
 {{- if include "meshwright.isOn" $values.coreDNS.manage -}}
   {{- $_ := set $settings "COREDNS_CONFIG_MAP" (printf "%s/%s" $values.coreDNS.namespace $values.coreDNS.configMap) -}}
 {{- end -}}
+{{- with include "meshwright.apiProxyMode" $values -}}
+  {{- $_ := set $settings "API_PROXY_MODE" . -}}
+  {{- $_ := set $settings "API_PROXY_GROUP" (include "meshwright.apiProxyGroup" $values) -}}
+{{- end -}}
 {{- $own := dict -}}
 {{- range $name, $value := merge $settings (include "meshwright.credentials" . | fromYaml).env -}}
   {{- if $value -}}
@@ -36,6 +40,19 @@
 {{- $env := list -}}
 {{- range $own }}{{ $env = append $env . }}{{ end -}}
 {{- concat $env $values.operatorConfig.extraEnv | toYaml -}}
+{{- end -}}
+
+{{/* Takes the values, and gives auth, noauth or nothing. */}}
+{{- define "meshwright.apiProxyMode" -}}
+{{- get (dict "true" "auth" "noauth" "noauth") (toString .apiServerProxyConfig.mode) -}}
+{{- end -}}
+
+{{- define "meshwright.apiProxyGroup" -}}
+{{- $name := printf "%s-api" (trim .operatorConfig.hostname | lower) -}}
+{{- if not (regexMatch "^[a-z0-9][a-z0-9-]{0,62}$" $name) -}}
+  {{- fail (printf "operatorConfig.hostname is %q: use up to 59 letters, digits and dashes" .operatorConfig.hostname) -}}
+{{- end -}}
+{{- $name -}}
 {{- end -}}
 
 {{/* Takes a list or a comma string, and gives a comma string without spaces. */}}

@@ -9,7 +9,7 @@ spec:
     resourceRules:
       - apiGroups: [tailscale.com]
         apiVersions: ["*"]
-        resources: [connectors, dnsconfigs, peerrelays, proxyclasses, recorders, tailnets]
+        resources: [connectors, dnsconfigs, peerrelays, proxyclasses, proxygrouppolicies, proxygroups, recorders, tailnets]
         operations: [CREATE, UPDATE]
       # A write to the status of a Service or an Ingress can change its metadata too.
       - apiGroups: [""]

@@ -17,16 +17,24 @@ spec:
   matchConditions:
     - name: by-the-operator
       expression: request.userInfo.username == 'system:serviceaccount:{{ .Release.Namespace }}:{{ $operator }}'
+  variables:
+    - name: group
+      expression: >-
+        object.metadata.?labels[?'tailscale.com/parent-resource-type'].orValue('') == 'proxygroup' ?
+        object.metadata.?labels[?'tailscale.com/parent-resource'].orValue('') : ''
   validations:
     - expression: object.metadata.name.startsWith('ts-')
       message: Meshwright may write only the Roles and RoleBindings of proxies
       reason: Forbidden
     - expression: >-
         request.resource.resource != 'roles' || object.rules.all(rule,
-        rule.apiGroups == [''] && rule.resources == ['secrets'] && rule.verbs == ['get', 'patch', 'update'] &&
+        rule.apiGroups == [''] && rule.resources == ['secrets'] &&
+        rule.verbs in [['get', 'patch', 'update'], ['get', 'watch']] &&
         size(rule.?resourceNames.orValue([])) > 0 &&
-        rule.resourceNames.all(name, name.startsWith(object.metadata.name + '-')))
-      message: Meshwright may grant a proxy only get, patch and update on its own Secrets
+        rule.resourceNames.all(name, name.startsWith(object.metadata.name + '-') || (variables.group != '' &&
+        (name.startsWith(variables.group + '-') && name.matches('-[0-9]+(-config)?$') ||
+        object.metadata.name.endsWith('-certs') && name.contains('.')))))
+      message: Meshwright may grant a proxy only rights on its own Secrets and certificates, by name
       reason: Forbidden
     - expression: >-
         request.resource.resource != 'rolebindings' ||

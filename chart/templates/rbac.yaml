@@ -14,14 +14,20 @@ metadata: {{- include "meshwright.clusterMetadata" . | nindent 2 }}
 rules:
   # The SDK adds and removes finalizers by update.
   - apiGroups: [tailscale.com]
-    resources: [connectors, dnsconfigs, peerrelays, proxyclasses, recorders, tailnets]
+    resources: [connectors, dnsconfigs, peerrelays, proxyclasses, proxygrouppolicies, proxygroups, recorders, tailnets]
     verbs: [get, list, watch, update, patch]
+  # For the group that serves apiServerProxyConfig.mode.
+  - apiGroups: [tailscale.com]
+    resources: [proxygroups]
+    verbs: [{{ if include "meshwright.apiProxyMode" $values }}create, {{ end }}delete]
   - apiGroups: [tailscale.com]
     resources:
       - connectors/status
       - dnsconfigs/status
       - peerrelays/status
       - proxyclasses/status
+      - proxygrouppolicies/status
+      - proxygroups/status
       - recorders/status
       - tailnets/status
     verbs: [patch]
@@ -37,10 +43,24 @@ rules:
   - apiGroups: [networking.k8s.io]
     resources: [ingresses/status]
     verbs: [patch]
-  # To find the number behind a headless backend's named port.
+  # To find whether a Service has a ready pod, and the number behind a headless backend's named port.
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
+    verbs: [list, watch]
+  # For static endpoints.
+  - apiGroups: [""]
+    resources: [nodes]
     verbs: [list]
+  # Its UID tells this cluster from others that share a Tailscale Service.
+  - apiGroups: [""]
+    resources: [namespaces]
+    resourceNames: [kube-system]
+    verbs: [get]
+  # It is created by apply, which RBAC can limit to a name.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingadmissionpolicies]
+    resourceNames: [meshwright-proxy-groups]
+    verbs: [get, list, watch, create, patch, delete]
   # An event has a fixed name, and is read before it is created.
   - apiGroups: [""]
     resources: [events]
@@ -74,6 +94,15 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch, patch, delete]
+  - apiGroups: [""]
+    resources: [pods/status]
+    verbs: [patch]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [monitoring.coreos.com]
     resources: [servicemonitors]
     verbs: [get, create, patch, delete]

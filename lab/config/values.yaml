@@ -8,3 +8,5 @@ coreDNS:
 proxyConfig:
   # The lab's proxy image has no iptables.
   firewallMode: nftables
+apiServerProxyConfig:
+  allowImpersonation: true

@@ -1,7 +1,7 @@
 """Mint single-use auth keys. The result holds them, so use no_log."""
 
 from ..plugin_utils.plans.names import Json
-from ..plugin_utils.plans.proxy import KeyRequest
+from ..plugin_utils.plans.plan import KeyRequest
 from ._api import ApiAction
 
 

@@ -6,9 +6,12 @@ from typing import Any
 from ..plugin_utils.models.connector import ConnectorSpec
 from ..plugin_utils.models.dnsconfig import DNSConfigSpec
 from ..plugin_utils.models.peerrelay import PeerRelaySpec
+from ..plugin_utils.models.proxyclass import NodePort
+from ..plugin_utils.models.proxygroup import ProxyGroupSpec
 from ..plugin_utils.models.recorder import RecorderSpec
 from ..plugin_utils.plans.class_options import class_options
 from ..plugin_utils.plans.dnsconfig import dnsconfig_plan
+from ..plugin_utils.plans.groups.policy import policy_plan
 from ..plugin_utils.plans.literal import literal
 from ..plugin_utils.plans.proxy import proxy_plan
 from ..plugin_utils.plans.proxyclass import proxyclass_plan
@@ -16,7 +19,7 @@ from ..plugin_utils.plans.reports import failure_report, outcome_report, proxy_r
 from ..plugin_utils.plans.tailnet import tailnet_outcome
 
 # Built while the resident runner loads, and not once in each worker.
-for model in (ConnectorSpec, DNSConfigSpec, PeerRelaySpec, RecorderSpec):
+for model in (ConnectorSpec, DNSConfigSpec, NodePort, PeerRelaySpec, ProxyGroupSpec, RecorderSpec):
     model.model_rebuild()
 class_options({})
 
@@ -28,6 +31,7 @@ class FilterModule:
             "failure_report": failure_report,
             "literal": literal,
             "outcome_report": outcome_report,
+            "policy_plan": policy_plan,
             "proxy_plan": proxy_plan,
             "proxy_report": proxy_report,
             "proxyclass_plan": proxyclass_plan,

@@ -5,22 +5,39 @@ import json
 from plugins.plugin_utils.plans.dnsconfig import NAMESERVER
 from plugins.plugin_utils.plans.kinds import PROXY_KINDS
 from plugins.plugin_utils.plans.names import (
+    GROUP_TYPE,
     MANAGED,
     METRICS_PARENT_NAME,
     METRICS_PARENT_NAMESPACE,
     METRICS_TYPE,
-    PARENT_NAME,
-    PARENT_NAMESPACE,
     PARENT_TYPE,
+    PROXY_GROUP,
     ROSTER,
     Json,
     Owner,
     annotations_of,
     labels_of,
+    owner_in,
 )
-from plugins.plugin_utils.plans.observed import is_rolled_out, read_pod, read_state, read_stateful_set
+from plugins.plugin_utils.plans.observed import (
+    certificate_digest,
+    is_rolled_out,
+    read_pod,
+    read_state,
+    read_stateful_set,
+)
 
-CHILD_KINDS = ("ConfigMap", "Deployment", "Pod", "Role", "RoleBinding", "ServiceAccount", "StatefulSet")
+CHILD_KINDS = (
+    "ConfigMap",
+    "Deployment",
+    "EndpointSlice",
+    "Pod",
+    "PodDisruptionBudget",
+    "Role",
+    "RoleBinding",
+    "ServiceAccount",
+    "StatefulSet",
+)
 """Secrets and Services are followed whether they are children or not."""
 # There is one nameserver, whichever DNSConfig its labels name.
 DNS = Owner(NAMESERVER, "", "")
@@ -35,10 +52,16 @@ def owner_of(child: Json) -> Owner | None:
     if labels.get(PARENT_TYPE) == NAMESERVER:
         return DNS
     if labels.get(PARENT_TYPE) in _PARENT_TYPES.values():
-        return Owner(labels[PARENT_TYPE], labels.get(PARENT_NAMESPACE, ""), labels.get(PARENT_NAME, ""))
+        return owner_in(labels)
     if parent_type := _PARENT_TYPES.get(labels.get(METRICS_TYPE, "")):
         return Owner(parent_type, labels.get(METRICS_PARENT_NAMESPACE, ""), labels.get(METRICS_PARENT_NAME, ""))
     return None
+
+
+def group_of(child: Json) -> Owner | None:
+    """For a member's record, and for what its group has made for it."""
+    name = labels_of(child).get(PROXY_GROUP)
+    return Owner(GROUP_TYPE, "", name) if name else None
 
 
 def roster_lines(resource: Json | None) -> dict[Owner, int]:
@@ -51,12 +74,14 @@ def fingerprint(kind: str, child: Json) -> int:
     """Changes when something that a role reads or writes does."""
     facts: object
     if kind == "Secret":
-        facts = read_state(child)
+        facts = [read_state(child), certificate_digest(child)]
     elif kind == "Pod":
         # Without the role's own annotations, or each config change would cost a second run.
-        facts = {**read_pod(child), "config_hash": None, "config_time": None}
+        facts = {**read_pod(child), "config_hash": None, "config_time": None, "certificates": None}
     else:
-        content = {key: child.get(key) for key in ("spec", "data", "rules", "subjects")}
+        content = {
+            key: child.get(key) for key in ("spec", "data", "binaryData", "rules", "subjects", "endpoints", "ports")
+        }
         facts = [child["metadata"]["uid"], labels_of(child), annotations_of(child), content, _progress(kind, child)]
     return hash(json.dumps(facts, sort_keys=True))
 

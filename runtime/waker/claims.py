@@ -1,4 +1,4 @@
-"""The waker's two writes."""
+"""The waker's writes to a parent."""
 
 import secrets
 
@@ -8,6 +8,7 @@ from plugins.plugin_utils.plans.names import (
     CHILDLESS,
     CLAIMED,
     FINALIZER,
+    SERVICE_NAME,
     WAKE,
     Json,
     annotations_of,
@@ -29,12 +30,16 @@ def claim_patch(resource: Json, settings: Settings, has_children: bool) -> Json 
     """Show an object to the SDK. Adding the finalizer here saves the SDK a write and a run."""
     finalizers = resource["metadata"].get("finalizers", [])
     held = FINALIZER in finalizers
-    wanted = has_children or PROXY_KINDS[resource["kind"]].asks_for_proxy(resource, settings)
+    kind = PROXY_KINDS[resource["kind"]]
+    assert isinstance(kind, ClaimedKind)
+    wanted = has_children or kind.asks_for_proxy(resource, settings)
     # An object that is being deleted takes no new finalizer, and without one it gets no run.
     if not awaits_claim(resource) or not (held or (wanted and not is_deleting(resource))):
         return None
     stripped: Json = {key: None for key in annotations_of(resource) if key.startswith(_SDK_PREFIX)}
-    metadata = {"labels": {CLAIMED: "true"}, "finalizers": finalizers if held else [*finalizers, FINALIZER]}
+    # By this label a run finds those that want the same name, and may not have had a run yet.
+    labels = {CLAIMED: "true", SERVICE_NAME: kind.wanted_hostname(resource, settings) or None}
+    metadata = {"labels": labels, "finalizers": finalizers if held else [*finalizers, FINALIZER]}
     # On an Ingress, the SDK would not notice a new label alone.
     return {"metadata": metadata | {"annotations": stripped | _new_token("" if has_children else CHILDLESS)}}
 

@@ -10,8 +10,11 @@ from typing import NoReturn
 from plugins.plugin_utils.clients.environment import load_settings
 from plugins.plugin_utils.clients.errors import CallError
 from plugins.plugin_utils.clients.kube import Kube, kube
+from plugins.plugin_utils.clients.writer import Writer
 from plugins.plugin_utils.plans.changes import patch_unchanged
-from plugins.plugin_utils.plans.names import MANAGED, Json, Key, selector
+from plugins.plugin_utils.plans.groups.claims import name_key
+from plugins.plugin_utils.plans.groups.helm_group import helm_group_writes
+from plugins.plugin_utils.plans.names import AUTH_PROXY_ACCOUNT, CLAIMED, MANAGED, Json, Key, selector
 from plugins.plugin_utils.plans.settings import Settings
 
 from .agenda import Agenda, Errand
@@ -19,12 +22,14 @@ from .children import CHILD_KINDS
 from .claims import claim_patch, wake_patch
 from .feed import Feed
 from .lease import LEASE, is_ours
-from .needs import MONITOR_CRD, PARENT_KINDS, corefile
+from .needs import ADMISSION, MONITOR_CRD, PARENT_KINDS, corefile
+from .service_poll import ServicePoll
 from .tracker import Tracker
 
 _RESYNC_SECONDS = 6 * 3600
 _RESYNC_PAUSE = 0.5
 _RETRY_SECONDS = 5.0
+_POLL_SECONDS = 60
 
 log = logging.getLogger(__name__)
 
@@ -44,8 +49,10 @@ class Waker:
         for feed in feeds:
             feed.load()
         self._tracker.loaded = True
+        if group := self._settings["api_proxy_group"]:
+            self._agenda.add(Errand("provide", Key("ProxyGroup", "", group)), 0)
         synced()
-        jobs: list[Callable[[], NoReturn]] = [self._write, self._resync, *(feed.follow for feed in feeds)]
+        jobs: list[Callable[[], NoReturn]] = [self._write, self._resync, self._poll, *(feed.follow for feed in feeds)]
         pool = ThreadPoolExecutor(len(jobs))
         ended, _ = wait([pool.submit(job) for job in jobs], return_when=FIRST_COMPLETED)
         raise RuntimeError("a thread of the waker ended") from ended.pop().exception()
@@ -63,15 +70,17 @@ class Waker:
         def one(key: Key, notice: Callable[[Key, Json | None], bool]) -> Feed:
             return feed(key.kind, key.namespace, notice, fieldSelector=f"metadata.name={key.name}")
 
+        notices = {"Service": tracker.notice_service, "ProxyGroup": tracker.notice_group}
         return [
             *(feed(kind, namespace, tracker.notice_child, labelSelector=f"{MANAGED}=true") for kind in CHILD_KINDS),
             # Helm's records are large, and hold no credentials of ours.
             feed("Secret", namespace, tracker.notice_secret, fieldSelector="type!=helm.sh/release.v1"),
             *(one(key, tracker.notice_reference) for key in (MONITOR_CRD, corefile(self._settings)) if key),
-            *(
-                feed(kind, "", tracker.notice_service if kind == "Service" else tracker.notice_parent)
-                for kind in PARENT_KINDS
-            ),
+            one(Key("ServiceAccount", namespace, AUTH_PROXY_ACCOUNT), tracker.notice_reference),
+            one(ADMISSION, tracker.notice_admission),
+            # Kubernetes copies a Service's labels to its EndpointSlices.
+            feed("EndpointSlice", "", tracker.notice_endpoints, labelSelector=f"{CLAIMED}=true"),
+            *(feed(kind, "", notices.get(kind, tracker.notice_parent)) for kind in PARENT_KINDS),
             one(Key("Lease", namespace, LEASE), self._notice_lease),
         ]
 
@@ -101,6 +110,10 @@ class Waker:
 
     def _carry_out(self, errand: Errand) -> None:
         parent = self._kube.get(*errand.key)
+        if errand.action == "provide":
+            for change in helm_group_writes(errand.key.name, parent, self._settings):
+                Writer(self._kube, check_mode=False, changes=[]).write(change)
+            return
         if parent is None:
             return
         if errand.action == "wake":
@@ -111,6 +124,16 @@ class Waker:
             body = claim_patch(parent, self._settings, has_children)
         if body:
             self._kube.patch(*errand.key, patch_unchanged(parent, body)["body"])
+
+    def _poll(self) -> NoReturn:
+        poll = ServicePoll(self._kube, self._settings)
+        while True:
+            time.sleep(_POLL_SECONDS)
+            with self._lock:
+                claims = self._tracker.claims() if self._leading.is_set() else []
+            for hostname in poll.changed(claims):
+                with self._lock:
+                    self._tracker.notice_reference(name_key(hostname), None)
 
     def _resync(self) -> NoReturn:
         """The safety net: whatever was missed is put right within this interval."""

@@ -1,17 +1,32 @@
 """Turn changes in the cluster into errands. It keeps fingerprints, never objects."""
 
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from datetime import datetime
 from typing import NamedTuple
 
+from plugins.plugin_utils.plans.groups.claims import Claim, claimed_hostname, name_key, read_claim
+from plugins.plugin_utils.plans.groups.helm_group import is_from_helm
 from plugins.plugin_utils.plans.kinds import PROXY_KINDS
-from plugins.plugin_utils.plans.names import DNS_RECORD, FINALIZER, Json, Key, Owner, is_deleting, labels_of
+from plugins.plugin_utils.plans.names import (
+    DNS_RECORD,
+    FINALIZER,
+    SLICE_SERVICE,
+    Json,
+    Key,
+    Owner,
+    is_deleting,
+    labels_of,
+)
+from plugins.plugin_utils.plans.observed import has_ready_endpoint
+from plugins.plugin_utils.plans.service import endpoints_key
 from plugins.plugin_utils.plans.settings import Settings
 
 from .agenda import Agenda, Errand
-from .children import DNS, fingerprint, owner_of, roster_lines
+from .children import DNS, fingerprint, group_of, owner_of, roster_lines
 from .claims import awaits_claim
-from .needs import Need, needs_of, users_of, version_of
+from .needs import ADMISSION, Need, needs_of, users_of, version_of
 
 _DEBOUNCE = 0.02
 # A run that was queued before a release puts the finalizer back for a moment. Claiming that would never end.
@@ -28,6 +43,7 @@ class Child(NamedTuple):
     owner: Owner
     fingerprint: int
     has_record: bool
+    group: Owner | None
 
 
 class Tracker:
@@ -42,6 +58,8 @@ class Tracker:
         self._children: dict[Key, Child] = {}
         self._child_counts: Counter[Owner] = Counter()
         self._rosters: dict[Key, dict[Owner, int]] = {}
+        self._ready_slices: dict[Key, Key] = {}
+        self._claims: dict[str, Claim] = {}
         self.loaded = False
         """Until then nothing is woken, because the SDK starts by running everything."""
 
@@ -55,6 +73,29 @@ class Tracker:
         self._signal(key)
         return key in self._dependents
 
+    def claims(self) -> list[Claim]:
+        return list(self._claims.values())
+
+    def notice_admission(self, key: Key, resource: Json | None) -> bool:
+        if policies := self._dependents.get(ADMISSION):
+            self._wake(min(policies))
+        return True
+
+    def notice_endpoints(self, key: Key, endpoint_slice: Json | None) -> bool:
+        old, new = self._ready_slices.pop(key, None), None
+        if endpoint_slice and has_ready_endpoint(endpoint_slice):
+            new = self._ready_slices[key] = endpoints_key(
+                key.namespace, labels_of(endpoint_slice).get(SLICE_SERVICE, "")
+            )
+        for need in filter(None, (old, new) if old != new else ()):
+            self._signal(need)
+        return new is not None
+
+    def notice_group(self, key: Key, group: Json | None) -> bool:
+        if key.name == self._settings["api_proxy_group"] or (group and is_from_helm(group)):
+            self._agenda.add(Errand("provide", key), 0)
+        return self.notice_parent(key, group)
+
     def notice_secret(self, key: Key, secret: Json | None) -> bool:
         return self.notice_child(key, secret) | self.notice_reference(key, secret)
 
@@ -67,7 +108,8 @@ class Tracker:
         if resource is None or not awaits_claim(resource):
             self._agenda.cancel(claim)
         elif PROXY_KINDS[key.kind].asks_for_proxy(resource, self._settings):
-            self._agenda.add(claim, 0)
+            # The oldest first, since of two that want one name the older is to have it.
+            self._agenda.add(claim, min(_created(resource) - time.time(), 0))
         else:
             if FINALIZER in resource["metadata"].get("finalizers", []) or self.has_children(resource):
                 self._agenda.add(claim, _STRAY_DELAY)
@@ -81,26 +123,45 @@ class Tracker:
         owner = owner_of(resource) if resource else None
         old, new = self._children.pop(key, None), None
         if resource and owner:
-            new = self._children[key] = Child(owner, fingerprint(key.kind, resource), DNS_RECORD in labels_of(resource))
+            has_record = DNS_RECORD in labels_of(resource)
+            new = self._children[key] = Child(owner, fingerprint(key.kind, resource), has_record, group_of(resource))
             self._child_counts[owner] += 1
         if old:
             self._child_counts[old.owner] -= 1
             if not self._child_counts[old.owner]:
                 del self._child_counts[old.owner]
-        # The run that creates a child needs no telling, but for pods and for the nameserver's new address.
-        changed = old or (new if key.kind == "Pod" or (key.kind, owner) == ("Service", DNS) else None)
-        if changed and new != old:
-            # A parent that is leaving waits for pods alone. Another wake would collide with its release.
-            self._signal(changed.owner, even_if_leaving=key.kind == "Pod" and not new)
-            # A record's addresses are in a pod, and its name may be in the Secret of that name.
-            if self._children.get(key._replace(kind="Pod"), changed).has_record:
-                self._signal(DNS)
-        self._notice_roster(key, roster_lines(resource))
+        if new != old:
+            self._signal_child(key, old, new)
+        if key.kind == "ConfigMap":
+            self._notice_roster(key, roster_lines(resource))
+            self._notice_claim(key, resource)
         return new is not None or key in self._rosters
 
     def wake_all(self, pause: float) -> None:
         for index, key in enumerate(self._parents):
             self._wake(key, index * pause)
+
+    def _signal_child(self, key: Key, old: Child | None, new: Child | None) -> None:
+        child = old or new
+        assert child
+        # A record's addresses are in a pod or a Service, and its name may be in the Secret named like the pod.
+        if self._children.get(key._replace(kind="Pod"), child).has_record:
+            self._signal(DNS)
+        if child.group and key.kind == "ConfigMap":
+            self._signal(child.group)
+            self._signal(new.group if new and new.group else child.group)
+        # The run that creates a child needs no telling, but for pods and for the nameserver's new address.
+        if old or key.kind == "Pod" or (key.kind, child.owner) == ("Service", DNS):
+            writer = child.group if child.group and key.kind != "ConfigMap" else child.owner
+            # A parent that is leaving waits for pods alone. Another wake would collide with its release.
+            self._signal(writer, even_if_leaving=key.kind == "Pod" and not new)
+
+    def _notice_claim(self, key: Key, config_map: Json | None) -> None:
+        if hostname := claimed_hostname(key.name):
+            if config_map:
+                self._claims[key.name] = read_claim(config_map)
+            elif self._claims.pop(key.name, None) is not None:
+                self._signal(name_key(hostname), even_if_leaving=False)
 
     def _notice_roster(self, key: Key, lines: dict[Owner, int]) -> None:
         """Only the members whose own line has changed are woken."""
@@ -149,3 +210,7 @@ class Tracker:
     def _wake(self, key: Key, delay: float = 0) -> None:
         if self.loaded:
             self._agenda.add(Errand("wake", key), _DEBOUNCE + delay)
+
+
+def _created(resource: Json) -> float:
+    return datetime.fromisoformat(resource["metadata"]["creationTimestamp"]).timestamp()

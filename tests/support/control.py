@@ -21,6 +21,8 @@ class ControlApi:
     script: dict[str, list] = field(default_factory=dict)
     """Replies to use first, by "METHOD /path": a status, a body and optionally headers."""
 
+    services: dict[str, dict] = field(default_factory=dict)
+
     def calls(self, ending=""):
         return [request.call for request in self.requests if request.call.endswith(ending)]
 
@@ -35,7 +37,20 @@ class ControlApi:
             return 200, {"key": f"canary-key-{serial}"}
         if request.call.endswith("/preauthkey"):
             return 200, {"preAuthKey": {"key": f"canary-key-{serial}"}}
+        if "/vip-services" in request.call:
+            return self._on_service(request, serial)
         return 200, {}
+
+    def _on_service(self, request, serial):
+        method, name = request.call.split()[0], request.call.partition("/vip-services")[2].lstrip("/")
+        if not name:
+            return 200, {"vipServices": list(self.services.values())}
+        if method == "PUT":
+            fresh = {"addrs": [f"100.100.{serial // 256}.{serial % 256}", f"fd7a:115c:a1e0::{serial}"]}
+            self.services[name] = ({} if name in self.services else fresh) | json.loads(request.body)
+        if name not in self.services:
+            return 404, {"message": "not found"}
+        return 200, self.services.pop(name) if method == "DELETE" else self.services[name]
 
 
 @contextmanager
@@ -54,7 +69,7 @@ def running_control_api():
             self.end_headers()
             self.wfile.write((content if isinstance(content, str) else json.dumps(content)).encode())
 
-        do_GET = do_POST = do_DELETE = reply  # noqa: N815
+        do_GET = do_POST = do_PUT = do_DELETE = reply  # noqa: N815
 
         def log_message(self, *_):
             """Tests read `requests` instead."""

@@ -18,6 +18,7 @@ EXPOSE = {"tailscale.com/expose": "true"}
 
 def service(annotations=EXPOSE, labels=None, name="web", namespace="shop", **spec):
     metadata = {"name": name, "namespace": namespace, "uid": "parent-uid", "resourceVersion": "7"}
+    metadata["creationTimestamp"] = "2027-01-01T00:00:00Z"
     return {
         "apiVersion": "v1",
         "kind": "Service",

@@ -43,6 +43,24 @@ def control(kube: Kube, settings: Settings, access: Access, calls: list[ControlC
     return Tailscale(access, identity_token, calls)
 
 
+def service_control(kube: Kube, settings: Settings, tailnet: str, calls: list[ControlCall]) -> Tailscale:
+    server = control(kube, settings, access_by_name(kube, settings, tailnet), calls)
+    if not isinstance(server, Tailscale):
+        raise CallError("Headscale has no Tailscale Services.")
+    return server
+
+
+def tailnet_settings(kube: Kube, settings: Settings, tailnet: str) -> tuple[Settings, str]:
+    """Return the settings for that tailnet, and why it cannot be used."""
+    if not tailnet:
+        return settings, ""
+    try:
+        access = access_by_name(kube, settings, tailnet)
+    except UnusableTailnetError as error:
+        return settings, str(error)
+    return settings | {"control": access.control, "login_url": access.login_url}, ""
+
+
 def access_by_name(kube: Kube, settings: Settings, name: str) -> Access:
     """The empty name is the default tailnet. Raises UnusableTailnetError for another that cannot be used."""
     if not name:

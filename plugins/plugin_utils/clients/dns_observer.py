@@ -4,7 +4,7 @@ import time
 
 from ..plans.dnsconfig import NAMESERVER, ObservedDns, Record
 from ..plans.egress import TARGET_NAME_VARIABLE
-from ..plans.names import DNS_RECORD, MANAGED, PARENT_TYPE, Json, labels_of
+from ..plans.names import DNS_NAME, DNS_RECORD, MANAGED, PARENT_TYPE, Json, annotations_of, labels_of
 from ..plans.observed import is_rolled_out, read_pod, read_state
 from ..plans.settings import Settings
 from .kube import Kube
@@ -18,7 +18,7 @@ def observe_dns(kube: Kube, settings: Settings) -> ObservedDns:
     ]
     service = kube.get("Service", namespace, NAMESERVER)
     pods = kube.items("Pod", namespace, {MANAGED: "true", PARENT_TYPE: NAMESERVER})
-    proxies = kube.items("Pod", namespace, {MANAGED: "true", DNS_RECORD: "true"})
+    listed = kube.lists(("Pod", "Service"), namespace, {MANAGED: "true", DNS_RECORD: "true"})
     return ObservedDns(
         now=time.time(),
         settings=settings,
@@ -26,7 +26,11 @@ def observe_dns(kube: Kube, settings: Settings) -> ObservedDns:
         service_ip=service["spec"]["clusterIP"] if service else "",
         rolled_out=is_rolled_out(kube.get("Deployment", namespace, NAMESERVER)),
         pods={pod["metadata"]["name"]: read_pod(pod) for pod in pods},
-        records=[record for pod in proxies if (record := _record(kube, pod))],
+        records=[record for pod in listed["Pod"] if (record := _record(kube, pod))]
+        + [
+            Record(name=annotations_of(one).get(DNS_NAME, ""), addresses=one["spec"].get("clusterIPs", []))
+            for one in listed["Service"]
+        ],
         corefile=kube.get("ConfigMap", *settings["corefile"].split("/")) if settings["corefile"] else None,
     )
 

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from lightkube import KubeConfig
 from lightkube.config import client_adapter
 
 from ..plans.literal import literal
-from ..plans.names import Json, selector
+from ..plans.names import Json, selector, without_managers
 from ..plans.outcome import Cause
 from .errors import CallError
 
@@ -41,9 +42,14 @@ RESOURCES = {
     "Event": Resource("v1", "events"),
     "Ingress": Resource("networking.k8s.io/v1", "ingresses"),
     "Lease": Resource("coordination.k8s.io/v1", "leases"),
+    "Namespace": Resource("v1", "namespaces"),
+    "Node": Resource("v1", "nodes"),
     "PeerRelay": Resource("tailscale.com/v1alpha1", "peerrelays"),
     "Pod": Resource("v1", "pods"),
+    "PodDisruptionBudget": Resource("policy/v1", "poddisruptionbudgets"),
     "ProxyClass": Resource("tailscale.com/v1alpha1", "proxyclasses"),
+    "ProxyGroup": Resource("tailscale.com/v1alpha1", "proxygroups"),
+    "ProxyGroupPolicy": Resource("tailscale.com/v1alpha1", "proxygrouppolicies"),
     "Recorder": Resource("tailscale.com/v1alpha1", "recorders"),
     "Role": Resource("rbac.authorization.k8s.io/v1", "roles"),
     "RoleBinding": Resource("rbac.authorization.k8s.io/v1", "rolebindings"),
@@ -53,6 +59,7 @@ RESOURCES = {
     "ServiceMonitor": Resource("monitoring.coreos.com/v1", "servicemonitors"),
     "StatefulSet": Resource("apps/v1", "statefulsets"),
     "Tailnet": Resource("tailscale.com/v1alpha1", "tailnets"),
+    "ValidatingAdmissionPolicy": Resource("admissionregistration.k8s.io/v1", "validatingadmissionpolicies"),
 }
 
 
@@ -72,15 +79,27 @@ class Kube:
         response = self._send("GET", kind, namespace, name, tolerate=404)
         return None if response.status_code == 404 else _body(response)
 
-    def cached_names(self, kind: str, namespace: str, labels: Mapping[str, str]) -> list[str]:
-        """Served from the API server's cache, so it may lag. Read each object before acting on it."""
+    def cached(self, kind: str, namespace: str, labels: Mapping[str, str]) -> list[Json]:
+        """Metadata from the API server's cache, so it may lag. Read each object before acting on it."""
         params = {"labelSelector": selector(labels), "resourceVersion": "0"}
         response = self._send("GET", kind, namespace, params=params, headers={"Accept": _METADATA_ONLY})
-        return [item["metadata"]["name"] for item in _body(response)["items"] or []]
+        return [item["metadata"] for item in _body(response)["items"] or []]
+
+    def cached_names(self, kind: str, namespace: str, labels: Mapping[str, str]) -> list[str]:
+        return [metadata["name"] for metadata in self.cached(kind, namespace, labels)]
 
     def items(self, kind: str, namespace: str, labels: Mapping[str, str]) -> Iterator[Json]:
         for page in self.pages(kind, namespace, {"labelSelector": selector(labels)}):
             yield from page["items"]
+
+    def lists(self, kinds: Sequence[str], namespace: str, labels: Mapping[str, str]) -> dict[str, list[Json]]:
+        """Side by side, because each may wait 100 ms for the API server's cache to catch up."""
+
+        def read(kind: str) -> list[Json]:
+            return [without_managers(item) for item in self.items(kind, namespace, labels)]
+
+        with ThreadPoolExecutor(len(kinds)) as pool:
+            return dict(zip(kinds, pool.map(read, kinds), strict=True))
 
     def pages(self, kind: str, namespace: str, selectors: Mapping[str, str]) -> Iterator[Json]:
         params = {**selectors, "limit": _PAGE_SIZE}
@@ -102,27 +121,28 @@ class Kube:
             yield from map(json.loads, _lines(response.iter_bytes()))
 
     def create(self, kind: str, namespace: str, name: str, body: Json) -> Json:
-        manifest = body | {"apiVersion": RESOURCES[kind].api_version, "kind": kind}
-        manifest["metadata"] = body.get("metadata", {}) | {"name": name}
+        manifest = manifest_of(kind, namespace, name, body)
         return _body(
             self._send("POST", kind, namespace, body=json.dumps(manifest), params={"fieldManager": FIELD_MANAGER})
         )
 
-    def patch(self, kind: str, namespace: str, name: str, body: Json, subresource: str = "") -> Json:
-        headers, params = {"Content-Type": "application/merge-patch+json"}, {"fieldManager": FIELD_MANAGER}
+    def patch(
+        self, kind: str, namespace: str, name: str, body: Json, subresource: str = "", style: str = "merge"
+    ) -> Json:
+        headers, params = {"Content-Type": f"application/{style}-patch+json"}, {"fieldManager": FIELD_MANAGER}
         return _body(self._send("PATCH", kind, namespace, name, subresource, json.dumps(body), params, headers))
 
     def apply(self, manifest: Json, *, dry_run: bool = False) -> Json:
         metadata, headers = manifest["metadata"], {"Content-Type": "application/apply-patch+yaml"}
         params = {"fieldManager": FIELD_MANAGER, "force": "true"} | ({"dryRun": "All"} if dry_run else {})
-        kind, namespace, name = manifest["kind"], metadata["namespace"], metadata["name"]
+        kind, namespace, name = manifest["kind"], metadata.get("namespace", ""), metadata["name"]
         # The API server reads this body as YAML, which would fold a raw Unicode line break.
         return _body(self._send("PATCH", kind, namespace, name, "", literal(manifest), params, headers))
 
-    def delete(self, kind: str, namespace: str, name: str, preconditions: Json) -> bool:
+    def delete(self, kind: str, namespace: str, name: str, options: Json) -> bool:
         """Return whether there was anything to delete."""
-        options = {"preconditions": preconditions, "propagationPolicy": "Background"}
-        return self._send("DELETE", kind, namespace, name, body=json.dumps(options), tolerate=404).status_code != 404
+        body = json.dumps(options | {"propagationPolicy": "Background"})
+        return self._send("DELETE", kind, namespace, name, body=body, tolerate=404).status_code != 404
 
     def request_token(self, namespace: str, account: str, audience: str) -> str:
         request = {"apiVersion": "authentication.k8s.io/v1", "kind": "TokenRequest", "spec": {"audiences": [audience]}}
@@ -154,6 +174,11 @@ def kube() -> Kube:
     """The SDK points KUBECONFIG at its own proxy, which would need cluster-wide rights on all that is read."""
     path = os.environ.get("MESHWRIGHT_KUBECONFIG")
     return Kube(KubeConfig.from_file(path) if path else KubeConfig.from_service_account())
+
+
+def manifest_of(kind: str, namespace: str, name: str, body: Json) -> Json:
+    metadata = body.get("metadata", {}) | {"name": name} | ({"namespace": namespace} if namespace else {})
+    return body | {"apiVersion": RESOURCES[kind].api_version, "kind": kind, "metadata": metadata}
 
 
 def _path(kind: str, namespace: str, name: str = "", subresource: str = "") -> str:
@@ -188,8 +213,8 @@ def _refusal(response: httpx2.Response, call: str) -> CallError:
     status = response.status_code
     detail = _body(response).get("message", "") if response.headers.get("Content-Type") == "application/json" else ""
     cause = _CAUSES.get(status, "unavailable")
-    # The status misleads on these two: a failed UID guard is a 422, and a repeated key in an applied list a 500.
-    if "metadata.uid" in detail:
+    # The status misleads: a failed UID guard or a lost race for a port is a 422, a repeated key in a list a 500.
+    if "metadata.uid" in detail or "port is already allocated" in detail:
         cause = "conflict"
     elif detail.startswith("failed to create typed patch object"):
         cause = "invalid"

@@ -7,13 +7,25 @@ from ..plans.class_options import wants_service_monitor
 from ..plans.inputs import is_object_name
 from ..plans.kind import ProxyKind
 from ..plans.kinds import PROXY_KINDS
-from ..plans.names import CHILDLESS, SERVICE_MONITOR_CRD, WAKE, Json, annotations_of, metrics_name, replica_name
+from ..plans.names import (
+    CHILDLESS,
+    SERVICE_MONITOR_CRD,
+    WAKE,
+    Json,
+    annotations_of,
+    config_name,
+    labels_of,
+    metrics_name,
+    replica_name,
+    without_managers,
+)
 from ..plans.observed import Observed, Replica, is_established, read_pod, read_state, read_stateful_set
 from ..plans.settings import Settings
-from .control import UnusableTailnetError, access_by_name
+from .control import tailnet_settings
 from .control_http import ControlCall
 from .kube import Kube
-from .references import READERS, Survey
+from .references import READERS
+from .survey import Survey
 
 _HIGHEST_ORDINAL_DIGITS = 3
 
@@ -28,7 +40,7 @@ def observe(kube: Kube, settings: Settings, parent: Json, calls: list[ControlCal
     may_have_metrics = stateful_set["serves_metrics"] if stateful_set else started
     _, class_name = kind.class_name(parent, settings)
     proxy_class = kube.get("ProxyClass", "", class_name) if is_object_name(class_name) else None
-    settings, tailnet_problem = _with_tailnet(kube, settings, kind.tailnet(parent))
+    settings, tailnet_problem = tailnet_settings(kube, settings, kind.tailnet(parent))
     seen = Observed(
         now=time.time(),
         settings=settings,
@@ -36,14 +48,14 @@ def observe(kube: Kube, settings: Settings, parent: Json, calls: list[ControlCal
         references={},
         name=name,
         stateful_set=stateful_set,
-        replicas=[_replica(kube, namespace, replica_name(name, ordinal), started) for ordinal in range(count)],
+        replicas=[_replica(kube, kind, namespace, replica_name(name, ordinal), started) for ordinal in range(count)],
         proxy_class=proxy_class["spec"] if proxy_class else None,
         extras=_metrics_children(kube, namespace, metrics_name(name)) if may_have_metrics else [],
         can_monitor=proxy_class is not None and can_monitor(kube, proxy_class),
     )
-    if read_references := READERS.get(parent["kind"]):
+    for read_references in READERS.get(parent["kind"], ()):
         read_references(Survey(kube, parent, seen, calls))
-    return seen, [_comparable(live)] if live else []
+    return seen, [without_managers(live) | {"status": None}] if live else []
 
 
 def can_monitor(kube: Kube, proxy_class: Json) -> bool:
@@ -53,22 +65,16 @@ def can_monitor(kube: Kube, proxy_class: Json) -> bool:
     )
 
 
-def _with_tailnet(kube: Kube, settings: Settings, tailnet: str) -> tuple[Settings, str]:
-    """Return the settings for that tailnet, and why it cannot be used."""
-    if not tailnet:
-        return settings, ""
-    try:
-        access = access_by_name(kube, settings, tailnet)
-    except UnusableTailnetError as error:
-        return settings, str(error)
-    return settings | {"control": access.control, "login_url": access.login_url}, ""
-
-
 def _find_children(kube: Kube, namespace: str, kind: ProxyKind, parent: Json) -> tuple[str, Json | None, int]:
     """Return the children's name, their StatefulSet, and how many replicas may have a Secret."""
     owner = kind.owner(parent)
-    name = owner.child_name()
+    name = kind.preferred_name(parent)
     live = kube.get("StatefulSet", namespace, name)
+    if name != owner.child_name():
+        occupant = live or kube.get("Secret", namespace, replica_name(name, 0))
+        if occupant and not owner.labels().items() <= labels_of(occupant).items():
+            name = owner.child_name()
+            live = kube.get("StatefulSet", namespace, name)
     # A search by label takes longer as the fleet grows.
     if not kind.scalable and (live or annotations_of(parent).get(WAKE, "").startswith(CHILDLESS)):
         return name, live, 0
@@ -85,10 +91,13 @@ def _find_children(kube: Kube, namespace: str, kind: ProxyKind, parent: Json) ->
     return name, live, max((ordinal + 1 for stem, ordinal in ordinals if stem == name), default=0)
 
 
-def _replica(kube: Kube, namespace: str, name: str, started: bool) -> Replica:
+def _replica(kube: Kube, kind: ProxyKind, namespace: str, name: str, started: bool) -> Replica:
     # The pod is read first, so that all which a ready pod has written is in the Secret.
     pod = _read(read_pod, kube.get("Pod", namespace, name)) if started else None
-    return Replica(pod=pod, state=_read(read_state, kube.get("Secret", namespace, name)))
+    replica = Replica(pod=pod, state=_read(read_state, kube.get("Secret", namespace, name)))
+    if kind.separate_config:
+        replica["config"] = _read(read_state, kube.get("Secret", namespace, config_name(name)))
+    return replica
 
 
 def _metrics_children(kube: Kube, namespace: str, name: str) -> list[list[str]]:
@@ -97,11 +106,6 @@ def _metrics_children(kube: Kube, namespace: str, name: str) -> list[list[str]]:
         return []
     kinds = ["ServiceMonitor", "Service"] if kube.get("ServiceMonitor", namespace, name) else ["Service"]
     return [[kind, name] for kind in kinds]
-
-
-def _comparable(resource: Json) -> Json:
-    metadata = {key: value for key, value in resource["metadata"].items() if key != "managedFields"}
-    return resource | {"metadata": metadata, "status": None}
 
 
 def _read[Summary](reader: Callable[[Json], Summary], resource: Json | None) -> Summary | None:

@@ -2,36 +2,20 @@
 
 import socket
 from collections.abc import Callable
-from dataclasses import dataclass
 from ipaddress import ip_address
 
 from ..plans.ingress_paths import backend_names
 from ..plans.inputs import is_object_name
 from ..plans.kinds import PROXY_KINDS
-from ..plans.names import RELAY_REPLICA, Json, is_deleting, labels_of, replica_name
-from ..plans.observed import Backend, LoadBalancer, Observed
+from ..plans.names import RELAY_REPLICA, SLICE_SERVICE, Json, is_deleting, labels_of, replica_name
+from ..plans.observed import Backend, LoadBalancer
 from ..plans.recorder import account_name
 from .control import access_by_name, control
-from .control_http import ControlCall
+from .group_observer import read_group
 from .kube import Kube
+from .member_observer import read_membership
+from .survey import Survey
 from .tailscale import Tailscale
-
-
-@dataclass(frozen=True)
-class Survey:
-    kube: Kube
-    parent: Json
-    seen: Observed
-    """Readers add to its `references` and `extras`."""
-    calls: list[ControlCall]
-
-    @property
-    def namespace(self) -> str:
-        return self.seen["settings"]["namespace"]
-
-    @property
-    def labels(self) -> dict[str, str]:
-        return PROXY_KINDS[self.parent["kind"]].owner(self.parent).labels()
 
 
 def _read_backends(survey: Survey) -> None:
@@ -46,7 +30,7 @@ def _backend(kube: Kube, service: Json) -> Backend:
     metadata, spec = service["metadata"], service["spec"]
     ports, pod_ports = spec.get("ports", []), {}
     if spec.get("clusterIP") == "None" and any(isinstance(port.get("targetPort"), str) for port in ports):
-        slices = kube.items("EndpointSlice", metadata["namespace"], {"kubernetes.io/service-name": metadata["name"]})
+        slices = kube.items("EndpointSlice", metadata["namespace"], {SLICE_SERVICE: metadata["name"]})
         pod_ports = {
             port.get("name", ""): port["port"] for one in slices for port in one["ports"] or [] if "port" in port
         }
@@ -94,8 +78,10 @@ def _read_recorder(survey: Survey) -> None:
             seen["references"]["logins"] = {device: login for device in ids if (login := server.login(device))}
 
 
-READERS: dict[str, Callable[[Survey], None]] = {
-    "Ingress": _read_backends,
-    "PeerRelay": _read_load_balancers,
-    "Recorder": _read_recorder,
+READERS: dict[str, list[Callable[[Survey], None]]] = {
+    "Ingress": [_read_backends, read_membership],
+    "PeerRelay": [_read_load_balancers],
+    "ProxyGroup": [read_group],
+    "Recorder": [_read_recorder],
+    "Service": [read_membership],
 }

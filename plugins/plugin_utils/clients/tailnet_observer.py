@@ -1,19 +1,24 @@
 """Read what a Tailnet's outcome depends on."""
 
 from ..plans.claimed import ClaimedKind
+from ..plans.groups.claims import claimed_hostname, read_claim
 from ..plans.inputs import InvalidInputError
 from ..plans.kinds import PROXY_KINDS
-from ..plans.names import Json, is_deleting
+from ..plans.names import MANAGED, Json, is_deleting
 from ..plans.settings import Settings
 from ..plans.tailnet import ObservedTailnet
 from .control import access_of, control
 from .control_http import ControlCall
 from .kube import Kube
+from .name_observer import describe_owner
 
 
 def observe_tailnet(kube: Kube, settings: Settings, tailnet: Json, calls: list[ControlCall]) -> ObservedTailnet:
     if is_deleting(tailnet):
-        return ObservedTailnet(problem="", users=_users(kube, tailnet["metadata"]["name"]))
+        name = tailnet["metadata"]["name"]
+        return ObservedTailnet(
+            problem="", users=list(dict.fromkeys(_users(kube, name) + _name_holders(kube, settings, name)))
+        )
     try:
         access = access_of(kube, settings, tailnet)
     except InvalidInputError as error:
@@ -30,3 +35,10 @@ def _users(kube: Kube, tailnet: str) -> list[str]:
         for parent in kube.items(name, "", {})
         if kind.tailnet(parent) == tailnet
     ]
+
+
+def _name_holders(kube: Kube, settings: Settings, tailnet: str) -> list[str]:
+    """A member outlives its group, and needs the credentials to give up its Tailscale Service."""
+    config_maps = kube.items("ConfigMap", settings["namespace"], {MANAGED: "true"})
+    claims = [one for one in config_maps if claimed_hostname(one["metadata"]["name"])]
+    return [describe_owner(claim) for claim in claims if read_claim(claim).tailnet == tailnet]

@@ -11,11 +11,12 @@ from ..plans.tailnet import Access
 from .control_http import ControlCall, ControlError, ControlHttp
 
 _DEFAULT_URL = "https://controlplane.tailscale.com"
+_DEVICES, _SERVICES = "/api/v2/device", "/api/v2/tailnet/-/vip-services"
 _EXPIRY_MARGIN = 60
 _REMEDIES = {
     400: "Check that the tags are in the policy's tagOwners, owned by the tag of the OAuth client.",
     401: "Check the OAuth client ID and secret.",
-    403: "Give the OAuth client the write scopes auth_keys and devices:core.",
+    403: "Give the OAuth client the write scopes auth_keys and devices:core, and for ProxyGroups services.",
 }
 
 
@@ -45,7 +46,7 @@ class Tailscale:
         return self._http.text("create-key", reply, "key")
 
     def login(self, device_id: str) -> Login | None:
-        device = self._on_device("get-device", "GET", device_id)
+        device = self._on_one("get-device", "GET", _DEVICES, device_id)
         if device is None:
             return None
         return Login(
@@ -56,11 +57,29 @@ class Tailscale:
         )
 
     def delete_device(self, device: Device) -> bool:
-        return self._on_device("delete-device", "DELETE", device["id"]) is not None
+        return self._on_one("delete-device", "DELETE", _DEVICES, device["id"]) is not None
 
-    def _on_device(self, operation: str, method: str, device_id: str) -> Json | None:
+    def service(self, name: str) -> Json | None:
+        service = self._on_one("get-service", "GET", _SERVICES, name)
+        if service is not None:
+            self._http.require("get-service", service, "name")
+        return service
+
+    def services(self) -> list[Json]:
+        reply = self._call("list-services", "GET", _SERVICES, repeatable=True)
+        self._http.require("list-services", reply, "vipServices")
+        return reply["vipServices"] or []
+
+    def write_service(self, name: str, body: Json | None) -> None:
+        """None deletes it."""
+        if body is None:
+            self._on_one("delete-service", "DELETE", _SERVICES, name)
+        else:
+            self._call("put-service", "PUT", f"{_SERVICES}/{quote(name, safe=':')}", repeatable=True, json=body)
+
+    def _on_one(self, operation: str, method: str, collection: str, name: str) -> Json | None:
         try:
-            return self._call(operation, method, f"/api/v2/device/{quote(device_id, safe='')}", repeatable=True)
+            return self._call(operation, method, f"{collection}/{quote(name, safe=':')}", repeatable=True)
         except ControlError as error:
             if error.not_found:
                 return None

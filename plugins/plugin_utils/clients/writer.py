@@ -2,17 +2,24 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any
 
 from lightkube.utils.quantity import equals_canonically
 
 from ..plans.changes import Change
+from ..plans.drift import covers
 from ..plans.names import APPLIED_HASH, Json, annotations_of
 from ..plans.tailscaled import content_hash
 from .errors import CallError
-from .kube import Kube
+from .kube import Kube, manifest_of
 
-_PAST_TENSE = {"create": "created", "patch": "patched", "patch_status": "status patched", "delete": "deleted"}
+_PAST_TENSE = {
+    "apply": "created",
+    "create": "created",
+    "patch": "patched",
+    "patch_status": "status patched",
+    "set_condition": "status patched",
+    "delete": "deleted",
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,10 @@ class Writer:
         if not self.check_mode:
             if verb == "create":
                 self.kube.create(*target, change["body"])
+            elif verb == "apply":
+                self.kube.apply(manifest_of(*target, change["body"]))
+            elif verb == "set_condition":
+                self.kube.patch(*target, change["body"], "status", "strategic-merge")
             elif verb == "delete":
                 if not self.kube.delete(*target, change["body"]):
                     return
@@ -49,7 +60,7 @@ class Writer:
         """Apply the manifest unless the object has it all. Return whether that gave it a new generation."""
         wanted = _stamp(manifest)
         kind, name = wanted["kind"], wanted["metadata"]["name"]
-        if live and covers(live, wanted):
+        if live and covers(live, wanted, equals_canonically):
             return False
         before = live["metadata"] if live else {}
         after = {"resourceVersion": ""} if self.check_mode else self.kube.apply(wanted)["metadata"]
@@ -62,18 +73,3 @@ def _stamp(manifest: Json) -> Json:
     """The hash shows when a field has been dropped from the manifest, which `covers` alone would miss."""
     annotations = annotations_of(manifest) | {APPLIED_HASH: content_hash(json.dumps(manifest, sort_keys=True))[:16]}
     return manifest | {"metadata": manifest["metadata"] | {"annotations": annotations}}
-
-
-def covers(live: Any, wanted: Any, field: str = "") -> bool:
-    """The API server adds defaults, leaves out empty values and rewrites quantities."""
-    if live == wanted:
-        return True
-    if live is None:
-        return not wanted
-    if isinstance(wanted, list):
-        return isinstance(live, list) and len(live) == len(wanted) and all(map(covers, live, wanted))
-    if not (isinstance(wanted, dict) and isinstance(live, dict)):
-        return False
-    if field in ("requests", "limits"):
-        return equals_canonically(live, {key: str(value) for key, value in wanted.items()})
-    return all(covers(live.get(key), value, key) for key, value in wanted.items())

@@ -6,12 +6,16 @@ from .names import CONFIG_HASH, CONFIG_TIME, Json
 
 
 class Change(TypedDict):
-    verb: Literal["create", "create_once", "patch", "patch_status", "delete"]
+    verb: Literal["apply", "create", "create_once", "patch", "patch_status", "set_condition", "delete"]
     kind: str
     namespace: str
     name: str
     body: NotRequired[Json]
-    """For a delete, the preconditions."""
+    """For a delete, its options."""
+
+
+def apply(kind: str, namespace: str, name: str, body: Json) -> Change:
+    return Change(verb="apply", kind=kind, namespace=namespace, name=name, body=body)
 
 
 def create(kind: str, namespace: str, name: str, body: Json) -> Change:
@@ -44,5 +48,12 @@ def refresh_volumes(namespace: str, name: str, uid: str, content_hash: str, now:
     return patch("Pod", namespace, name, uid, {"metadata": {"annotations": annotations}})
 
 
-def delete(kind: str, namespace: str, name: str, uid: str | None = None) -> Change:
-    return Change(verb="delete", kind=kind, namespace=namespace, name=name, body={"uid": uid} if uid else {})
+def set_pod_condition(namespace: str, name: str, uid: str, condition: str, status: bool) -> Change:
+    """kubelet's own conditions are left as they are."""
+    body = {"metadata": {"uid": uid}, "status": {"conditions": [{"type": condition, "status": str(status)}]}}
+    return Change(verb="set_condition", kind="Pod", namespace=namespace, name=name, body=body)
+
+
+def delete(kind: str, namespace: str, name: str, uid: str | None = None, *, grace: int | None = None) -> Change:
+    options: Json = ({"preconditions": {"uid": uid}} if uid else {}) | ({"gracePeriodSeconds": grace} if grace else {})
+    return Change(verb="delete", kind=kind, namespace=namespace, name=name, body=options)

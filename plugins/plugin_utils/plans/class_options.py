@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..models.proxyclass import ProxyClassSpec
+from ..models.proxyclass import NodePort, ProxyClassSpec
 from ..models.workload import Container, Pod, StatefulSet
 from .inputs import InvalidInputError, check_annotations, check_labels
 from .names import Json
@@ -20,6 +20,7 @@ _RESERVED_ENV = {
     "TS_ACCEPT_DNS": "a proxy with a config file takes no DNS switch; remove it",
     "TS_KUBE_SECRET": _IDENTITY,
     "TS_EXPERIMENTAL_VERSIONED_CONFIG_DIR": _IDENTITY,
+    "TS_K8S_PROXY_CONFIG": _IDENTITY,
     "TS_STATE": _IDENTITY,
     "POD_NAME": _IDENTITY,
     "POD_UID": _IDENTITY,
@@ -36,6 +37,7 @@ class ClassOptions:
     metrics: bool
     debug: bool
     staging_certificates: bool
+    node_port: NodePort | None
     monitor_labels: dict[str, str] | None
     """None for no ServiceMonitor."""
 
@@ -59,10 +61,16 @@ def class_options(raw_spec: Json, container_field: str = "tailscaleContainer") -
         metrics=metrics,
         debug=metrics if debug is None else debug,
         staging_certificates=spec.use_lets_encrypt_staging_environment,
+        node_port=node_port_of(raw_spec),
         monitor_labels=monitor.labels if metrics and monitor and monitor.enable else None,
     )
     _check(options, container_field)
     return options
+
+
+def node_port_of(raw_spec: Json) -> NodePort | None:
+    written = raw_spec.get("staticEndpoints", {}).get("nodePort")
+    return NodePort.model_validate(written) if written else None
 
 
 def wants_service_monitor(raw_spec: Json) -> bool:
@@ -76,6 +84,7 @@ def _check(options: ClassOptions, container_field: str) -> None:
     check_annotations(f"{_POD}.annotations", options.pod.annotations)
     check_labels(f"{_POD}.nodeSelector", options.pod.node_selector)
     check_labels("spec.metrics.serviceMonitor.labels", options.monitor_labels or {})
+    check_labels("spec.staticEndpoints.nodePort.selector", options.node_port.selector if options.node_port else {})
     for variable in options.container.env:
         if remedy := _RESERVED_ENV.get(variable.name):
             raise InvalidInputError(f"{_POD}.{container_field}.env", f"{variable.name} cannot be set: {remedy}")

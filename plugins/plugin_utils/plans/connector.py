@@ -61,6 +61,6 @@ def _subnet_routes(spec: ConnectorSpec) -> list[str]:
 
 def _hostnames(parent: Json, spec: ConnectorSpec) -> list[str]:
     if spec.hostname_prefix:
-        return numbered_hostnames(parent, spec.hostname_prefix)
+        return numbered_hostnames(parent, spec.hostname_prefix, spec.replicas)
     first = spec.hostname or f"{parent['metadata']['name'].replace('.', '-')}-connector"
     return [shorten(f"{first}-{ordinal}" if ordinal else first) for ordinal in range(spec.replicas)]

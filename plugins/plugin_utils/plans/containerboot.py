@@ -2,25 +2,25 @@
 
 from .class_options import ClassOptions
 from .intent import CONFIG_DIR, UNPRIVILEGED_CONTAINER, UNPRIVILEGED_POD, Intent, Program, environment
-from .observed import Pod, State
+from .observed import Pod, State, parse_json
 from .outcome import Outcome, stalled, waiting
-from .replica import ReplicaPlan, files_hash
+from .replica import ReplicaPlan
 from .routes import routes_in_effect
-from .serve import NO_HTTPS, as_loaded, serialize_serve
+from .serve import NO_CERTIFICATES, NO_HTTPS, as_loaded, serialize_serve
 from .settings import Settings
 from .tailscaled import CONFIG_FILE, SERVE_FILE, serialize, tailscaled_config
 
 LOCAL_PORT = 9002
 _DEBUG_PORT = 9001
-_POD_FIELDS = {"POD_IP": "status.podIP", "POD_NAME": "metadata.name", "POD_UID": "metadata.uid"}
+POD_FIELDS = {"POD_IP": "status.podIP", "POD_NAME": "metadata.name", "POD_UID": "metadata.uid"}
 _STAGING_DIRECTORY = "https://acme-staging-v02.api.letsencrypt.org/directory"
 _LONGEST_PATIENCE = 256
 
 
 def program(intent: Intent, options: ClassOptions, settings: Settings) -> Program:
     metrics, debug = (wanted and not intent.redirects_pod_ip for wanted in (options.metrics, options.debug))
-    # Never a wildcard address, which the tailnet could reach. A load balancer checks the pod's health from outside.
-    local_address = "$(POD_IP)" if metrics or intent.load_balancers else "127.0.0.1"
+    # Never a wildcard address, which the tailnet could reach. Load balancers and groups check health from outside.
+    local_address = "$(POD_IP)" if metrics or intent.load_balancers or intent.sharing else "127.0.0.1"
     env = {
         "TS_USERSPACE": str(intent.userspace).lower(),
         "TS_KUBE_SECRET": "$(POD_NAME)",
@@ -39,15 +39,13 @@ def program(intent: Intent, options: ClassOptions, settings: Settings) -> Progra
         env["TS_TAILSCALED_EXTRA_ARGS"] = "--debug=$(TS_DEBUG_ADDR_PORT)"
     if intent.serve:
         env["TS_SERVE_CONFIG"] = f"{CONFIG_DIR}/$(POD_NAME)/{SERVE_FILE}"
-        # A renewal then does not name the old certificate, which would fail if the ACME account had changed.
-        env["TS_DEBUG_ACME_FORCE_RENEWAL"] = "true"
-    if intent.serve and options.staging_certificates:
-        env["TS_DEBUG_ACME_DIRECTORY_URL"] = _STAGING_DIRECTORY
+    if "TS_SERVE_CONFIG" in env:
+        env |= certificate_env(options)
     return Program(
         container="tailscale",
         image=settings["image"],
         pull_policy="Always",
-        env=environment(_POD_FIELDS, env),
+        env=environment(POD_FIELDS | ({"POD_IPS": "status.podIPs"} if intent.sharing else {}), env),
         files=[CONFIG_FILE, SERVE_FILE] if intent.serve else [CONFIG_FILE],
         ports=ports,
         probed=True,
@@ -55,6 +53,12 @@ def program(intent: Intent, options: ClassOptions, settings: Settings) -> Progra
         security_context=UNPRIVILEGED_CONTAINER if intent.userspace else {"privileged": True},
         pod_security_context=UNPRIVILEGED_POD if intent.userspace else {},
     )
+
+
+def certificate_env(options: ClassOptions) -> dict[str, str]:
+    # A renewal then does not name the old certificate, which would fail if the ACME account had changed.
+    env = {"TS_DEBUG_ACME_FORCE_RENEWAL": "true"}
+    return env | ({"TS_DEBUG_ACME_DIRECTORY_URL": _STAGING_DIRECTORY} if options.staging_certificates else {})
 
 
 def _turns_on_forwarding(intent: Intent, options: ClassOptions) -> bool:
@@ -65,58 +69,59 @@ def _turns_on_forwarding(intent: Intent, options: ClassOptions) -> bool:
 
 class ContainerbootReplica(ReplicaPlan):
     def wanted_files(self) -> dict[str, str]:
-        state, pod = self.state, self.pod
+        config, pod = self.config, self.pod
         files = {CONFIG_FILE: self._config()}
         if self.intent.serve:
             files[SERVE_FILE] = serialize_serve(self.intent.serve)
-        stored = {name: state["files"].get(name, "") for name in files} if state else {}
+        stored = {name: config["files"].get(name, "") for name in files} if config else {}
         if {name: text.rstrip("\n") for name, text in stored.items()} != files:
             return files
         # containerboot misses an edit made while it boots, and reloads only when the bytes change.
         missed = (
             pod is not None
-            and pod["config_hash"] == files_hash(stored)
-            and (signed := self._signed_state(pod)) is not None
-            and signed["https_name"] != NO_HTTPS
-            and not self._in_effect(signed)
+            and pod["config_hash"] == self.mounted_hash(stored)
+            and (signed := self.signed_state) is not None
+            and not self._lacks_https(signed)
+            and (self._lags() or not self._in_effect(signed))
             and self.seen["now"] >= pod["config_time"] + _patience(stored)
         )
         return stored | {CONFIG_FILE: f"{stored[CONFIG_FILE]}\n"} if missed else stored
 
     def program_obstacle(self, pod: Pod) -> Outcome | None:
-        state = self._signed_state(pod)
+        state = self.signed_state
         if state is None:
             return self.not_joined()
-        if state["https_name"] == NO_HTTPS:
-            remedy = "turn on MagicDNS and HTTPS certificates on the DNS page of the admin console"
-            return stalled(f"The tailnet issues no certificates; {remedy}.", reason="HTTPSNotEnabled")
+        if self._lacks_https(state):
+            return stalled(f"Pod {self.name} cannot serve: {NO_CERTIFICATES}.", reason="HTTPSNotEnabled")
         if self._in_effect(state):
             return None
-        waited = self.seen["now"] - pod["config_time"] if pod["config_hash"] == files_hash(self.files) else 0
-        return waiting(f"Pod {self.name} has not loaded its new config yet.", max(_patience(self.files) - waited, 0.1))
+        return waiting(f"Pod {self.name} has not loaded its new config yet.", self._patience_left(pod))
 
-    def lost_its_secret(self, pod: Pod) -> bool:
-        return pod["ready"] and (not self.state or self.state["pod_uid"] != pod["uid"])
+    def recheck_in(self) -> float | None:
+        return self._patience_left(self.pod) if self.pod and self._lags() else None
 
-    def _signed_state(self, pod: Pod) -> State | None:
-        """The state, if this very pod has logged in and written it."""
-        state = self.state
-        logged_in = state and state["device"] and state["device"]["name"] and state["pod_uid"] == pod["uid"]
-        return state if logged_in and pod["ready"] else None
+    def _lags(self) -> bool:
+        return self.intent.sharing is not None and self.ordinal in self.intent.sharing.lagging
+
+    def _lacks_https(self, state: State) -> bool:
+        return self.intent.serve is not None and state["https_name"] == NO_HTTPS
+
+    def _patience_left(self, pod: Pod) -> float:
+        waited = self.seen["now"] - pod["config_time"] if pod["config_hash"] == self.mounted_hash(self.files) else 0
+        return max(_patience(self.files) - waited, 0.1)
 
     def _config(self) -> str:
-        state, endpoints = self.state, self.intent.relay_endpoints
-        unused_key = state["auth_key"] if state and not state["device"] else None
+        endpoints = self.intent.relay_endpoints
         config = tailscaled_config(
             hostname=self.intent.hostnames[self.ordinal],
-            auth_key=self.new_key or unused_key,
+            auth_key=self.auth_key(),
             accept_routes=self.accept_routes,
             routes=self.intent.routes,
             app_connector=self.intent.app_connector,
             server_url=self.seen["settings"]["login_url"],
             relay_endpoints=endpoints[self.ordinal] if endpoints else None,
         )
-        return serialize(config)
+        return serialize(config | self.group_fields())
 
     def _in_effect(self, state: State) -> bool:
         prefs, intent = state["prefs"], self.intent
@@ -127,7 +132,7 @@ class ContainerbootReplica(ReplicaPlan):
             and prefs["app_connector"] == intent.app_connector
             and routes_in_effect(intent.routes, prefs["routes"], learns_routes=intent.app_connector)
             and (not intent.relay_endpoints or prefs["relay_endpoints"] == intent.relay_endpoints[self.ordinal])
-            and (not intent.serve or state["serving"] == as_loaded(intent.serve, state["https_name"]))
+            and (not intent.serve or parse_json(state["serving"], dict) == as_loaded(intent.serve, state["https_name"]))
         )
 
 

@@ -8,6 +8,7 @@ from .inputs import InvalidInputError, is_object_name, quote
 from .names import Json
 from .observed import Backend, Observed
 from .outcome import Notice
+from .tailscaled import endpoint
 
 # The state Secret holds each path four times, beside the certificate, and may not pass 1 MiB.
 MAX_PATHS = 1000
@@ -96,8 +97,7 @@ def _backend_url(where: str, backend: Json, namespace: str, seen: Observed, path
     if service["external_name"]:
         address = f"{service['external_name']}:{port['port']}"
     elif service["cluster_ip"] != "None":
-        ip = service["cluster_ip"]
-        address = f"[{ip}]:{port['port']}" if ":" in ip else f"{ip}:{port['port']}"
+        address = endpoint(service["cluster_ip"], port["port"])
     else:
         # The name of a headless Service leads to its pods, and nothing translates the port.
         target = port.get("targetPort", port["port"])

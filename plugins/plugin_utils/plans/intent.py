@@ -1,11 +1,24 @@
 """The one proxy model: kinds differ only in this data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from .changes import Change
 from .names import Json
 from .outcome import Notice, Outcome
+
+
+@dataclass(frozen=True)
+class Sharing:
+    """What a group's replicas have beyond other proxies."""
+
+    gate: str
+    config_map: str = ""
+    content_hash: str = ""
+    advertised: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    """The Tailscale Services of each replica, by ordinal."""
+    lagging: Collection[int] = ()
+    """The replicas that run, but not yet with all of this."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +33,11 @@ class Intent:
     serve: Json | None = None
     relay_endpoints: Sequence[Sequence[str]] | None = None
     """For each replica of a relay."""
+    sharing: Sharing | None = None
+    node_ports: Sequence[int] = ()
+    static_endpoints: Sequence[Sequence[str]] = ()
+    """Like `node_ports`, for each replica or for none."""
+    api_proxy: Json | None = None
 
     userspace: bool = False
     redirects_pod_ip: bool = False
@@ -27,6 +45,8 @@ class Intent:
     account: str = ""
     """The ServiceAccount's name, if it is not that of the other children."""
     account_annotations: Mapping[str, str] = field(default_factory=dict)
+    borrowed_account: str = ""
+    """A ServiceAccount of the chart's, which the pods run as."""
     load_balancers: Sequence[Mapping[str, str]] = ()
     """The annotations of each replica's load balancer."""
 
@@ -51,12 +71,16 @@ class Program:
     scratch_dir: str = ""
     ports: Mapping[str, int] = field(default_factory=dict)
     probed: bool = False
+    """By exec, since the pod's address may lead elsewhere."""
+    container_fields: Json = field(default_factory=dict)
+    watches_config: bool = False
     needs_sysctler: bool = False
     security_context: Json = field(default_factory=dict)
     pod_security_context: Json = field(default_factory=dict)
 
 
 CONFIG_DIR = "/etc/tsconfig"
+SHARED_DIR = "/etc/proxies"
 
 # Together these pass the Pod Security level `restricted`.
 UNPRIVILEGED_CONTAINER: Json = {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}}

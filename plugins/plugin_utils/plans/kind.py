@@ -22,11 +22,26 @@ class ProxyKind(ABC):
     wording: Wording
     scalable = False
     tailnet_reason = ""
-    replica_plan: type[ReplicaPlan] = containerboot.ContainerbootReplica
+    default_replicas = 1
+    separate_config = False
 
     def owner(self, parent: Json) -> Owner:
         metadata = parent["metadata"]
         return Owner(self.parent_type, metadata.get("namespace", ""), shorten(metadata["name"]))
+
+    def preferred_name(self, parent: Json) -> str:
+        """For the StatefulSet, unless something that is not ours has it."""
+        return self.owner(parent).child_name()
+
+    def own_name(self, parent: Json, seen: Observed) -> str:
+        """For the ServiceAccount, its rights and the headless Service."""
+        return seen["name"]
+
+    def wording_for(self, parent: Json) -> Wording:
+        return self.wording
+
+    def replica_plan(self, parent: Json) -> type[ReplicaPlan]:
+        return containerboot.ContainerbootReplica
 
     def asks_for_proxy(self, parent: Json, settings: Settings) -> bool:
         """True on bad input too, which must never take a proxy down."""
@@ -34,7 +49,7 @@ class ProxyKind(ABC):
 
     def replica_count(self, parent: Json) -> int:
         """How many replicas to look for, before the spec is validated."""
-        replicas: int = parent["spec"].get("replicas", 1)
+        replicas: int = parent["spec"].get("replicas", self.default_replicas)
         return replicas if replicas <= MAX_REPLICAS else 0
 
     def tailnet(self, parent: Json) -> str:
@@ -71,9 +86,9 @@ class ProxyKind(ABC):
         """The kind's own status fields."""
 
 
-def numbered_hostnames(parent: Json, prefix: str | None) -> list[str]:
+def numbered_hostnames(parent: Json, prefix: str | None, count: int) -> list[str]:
     stem = parent["metadata"]["name"].replace(".", "-")
     return [
         parse_hostname("spec.hostnamePrefix", f"{prefix}-{ordinal}") if prefix else shorten(f"{stem}-{ordinal}")
-        for ordinal in range(parent["spec"].get("replicas", 1))
+        for ordinal in range(count)
     ]

@@ -1,6 +1,7 @@
 """The kinds that have proxies."""
 
 from .connector import Connector
+from .groups.kind import ProxyGroup
 from .ingress import Ingress
 from .kind import ProxyKind
 from .peerrelay import PeerRelay
@@ -11,6 +12,7 @@ PROXY_KINDS: dict[str, ProxyKind] = {
     "Connector": Connector(),
     "Ingress": Ingress(),
     "PeerRelay": PeerRelay(),
+    "ProxyGroup": ProxyGroup(),
     "Recorder": Recorder(),
     "Service": Service(),
 }

@@ -17,6 +17,9 @@ METRICS_TYPE = "ts_proxy_type"
 METRICS_PARENT_NAME = "ts_proxy_parent_name"
 METRICS_PARENT_NAMESPACE = "ts_proxy_parent_namespace"
 METRICS_JOB = "ts_prom_job"
+PROXY_GROUP = "tailscale.com/proxy-group"
+SECRET_TYPE = "tailscale.com/secret-type"
+DNS_NAME = "tailscale.com/magic-dnsname"
 RELAY_REPLICA = "tailscale.com/peer-relay-replica"
 
 CLAIMED = "meshwright.io/claimed"
@@ -27,12 +30,19 @@ PAUSED = "meshwright.io/paused"
 DNS_RECORD = "meshwright.io/dns-record"
 # Marks a ConfigMap in which an owner says, under each member's `roster_key`, how that member stands.
 ROSTER = "meshwright.io/roster"
+SERVICE_NAME = "meshwright.io/service-name"
+CERTIFICATES = "meshwright.io/certificates"
 APPLIED_HASH = "meshwright.io/applied-hash"
 CONFIG_HASH = "meshwright.io/config-hash"
 CONFIG_TIME = "meshwright.io/config-time"
 KEY_EXPIRY = "meshwright.io/key-expiry"
 KEY_TAGS = "meshwright.io/key-tags"
 
+GROUP_TYPE = "proxygroup"
+EGRESS_GATE = "tailscale.com/egress-services"
+SERVING_GATE = "meshwright.io/serving"
+SLICE_SERVICE = "kubernetes.io/service-name"
+AUTH_PROXY_ACCOUNT = "kube-apiserver-auth-proxy"
 SERVICE_MONITOR_CRD = "servicemonitors.monitoring.coreos.com"
 
 MAX_LABEL = 63
@@ -50,6 +60,13 @@ def annotations_of(resource: Json) -> dict[str, str]:
 
 def selector(labels: Mapping[str, str]) -> str:
     return ",".join(map("=".join, labels.items()))
+
+
+def without_managers(resource: Json) -> Json:
+    """They are often most of an object."""
+    return resource | {
+        "metadata": {key: value for key, value in resource["metadata"].items() if key != "managedFields"}
+    }
 
 
 def is_deleting(resource: Json) -> bool:
@@ -77,7 +94,9 @@ class Owner(NamedTuple):
     name: str
 
     def labels(self) -> dict[str, str]:
-        return {MANAGED: "true", PARENT_TYPE: self.type, PARENT_NAMESPACE: self.namespace, PARENT_NAME: self.name}
+        # Tailscale's operator gives a group's children no namespace label, and those of a Connector an empty one.
+        namespace = {} if self.type == GROUP_TYPE else {PARENT_NAMESPACE: self.namespace}
+        return {MANAGED: "true", PARENT_TYPE: self.type, **namespace, PARENT_NAME: self.name}
 
     def roster_key(self) -> str:
         """No name in Kubernetes holds an underscore."""
@@ -90,9 +109,24 @@ class Owner(NamedTuple):
         return f"{stem}-{digest}"
 
 
+def owner_in(labels: Mapping[str, str]) -> Owner | None:
+    if PARENT_TYPE not in labels:
+        return None
+    return Owner(labels[PARENT_TYPE], labels.get(PARENT_NAMESPACE, ""), labels.get(PARENT_NAME, ""))
+
+
 def replica_name(child_name: str, ordinal: int) -> str:
     """The name of a replica's pod and of its state Secret."""
     return f"{child_name}-{ordinal}"
+
+
+def config_name(replica: str) -> str:
+    """A group's replica has its config in a Secret apart from its state."""
+    return f"{replica}-config"
+
+
+def node_port_name(replica: str) -> str:
+    return f"{replica}-nodeport"
 
 
 def metrics_name(child_name: str) -> str:

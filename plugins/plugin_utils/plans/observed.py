@@ -2,13 +2,26 @@
 
 import base64
 import json
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 
-from .names import CONFIG_HASH, CONFIG_TIME, KEY_EXPIRY, KEY_TAGS, Json, annotations_of, is_deleting, labels_of
+from .groups.observed import Membership, ObservedGroup
+from .names import (
+    CERTIFICATES,
+    CONFIG_HASH,
+    CONFIG_TIME,
+    EGRESS_GATE,
+    KEY_EXPIRY,
+    KEY_TAGS,
+    SERVING_GATE,
+    Json,
+    annotations_of,
+    is_deleting,
+    labels_of,
+)
 from .settings import Settings
-from .tailscaled import CONFIG_FILE, KEY_FILE, SERVE_FILE
+from .tailscaled import API_PROXY_FILE, CONFIG_FILE, EGRESS_FILE, FORWARDS_FILE, KEY_FILE, SERVE_FILE, content_hash
 
 _ORDINARY_WAITS = ("ContainerCreating", "PodInitializing")
 
@@ -28,6 +41,7 @@ class Prefs(TypedDict):
     accept_routes: bool
     app_connector: bool
     relay_endpoints: list[str]
+    services: list[str]
 
 
 class State(TypedDict):
@@ -45,13 +59,20 @@ class State(TypedDict):
     device: Device | None
     prefs: Prefs | None
     https_name: str
-    serving: Json
+    serving: str
     """The serve config that tailscaled says it runs with."""
+    echo: str
+    """The forwarding rules that a group's replica says it has."""
 
 
 class Pod(TypedDict):
     uid: str
     ready: bool
+    """Whether or not a readiness gate is open."""
+    gate_open: bool
+    addresses: list[str]
+    node: str
+    certificates: dict[str, str]
     terminating: bool
     revision: str
     obstacle: str
@@ -72,6 +93,8 @@ class StatefulSet(TypedDict):
 class Replica(TypedDict):
     state: State | None
     pod: Pod | None
+    config: NotRequired[State | None]
+    """Only for a kind that keeps the config in a Secret of its own."""
 
 
 class Backend(TypedDict):
@@ -106,6 +129,8 @@ class References(TypedDict, total=False):
     load_balancers: list[LoadBalancer]
     logins: dict[str, Login]
     account_taken: bool
+    group: ObservedGroup
+    membership: Membership
 
 
 class Observed(TypedDict):
@@ -132,27 +157,29 @@ def read_state(secret: Json) -> State:
     data = secret_text(secret)
     annotations = annotations_of(secret)
     profile_key = data.get("_current-profile", "")
-    profile = _parse(data.get(profile_key, ""), dict)
+    profile = parse_json(data.get(profile_key, ""), dict)
     # tailscaled saves its profile before containerboot saves device_id, and a pod can stop in between.
-    device_id = data.get("device_id") or _field(_field(profile, "Config", dict), "NodeID", str)
+    device_id = data.get("device_id") or json_field(json_field(profile, "Config", dict), "NodeID", str)
     device = Device(
         id=device_id,
         machine_key=_public_machine_key(data.get("_machinekey", "")),
         name=data.get("device_fqdn", "").removesuffix("."),
-        addresses=[str(address) for address in _parse(data.get("device_ips", ""), list)],
+        addresses=[str(address) for address in parse_json(data.get("device_ips", ""), list)],
     )
     prefs = Prefs(
-        hostname=_field(profile, "Hostname", str),
-        routes=[str(route) for route in _field(profile, "AdvertiseRoutes", list)],
-        accept_routes=_field(profile, "RouteAll", bool),
-        app_connector=_field(_field(profile, "AppConnector", dict), "Advertise", bool),
-        relay_endpoints=[str(endpoint) for endpoint in _field(profile, "RelayServerStaticEndpoints", list)],
+        hostname=json_field(profile, "Hostname", str),
+        routes=[str(route) for route in json_field(profile, "AdvertiseRoutes", list)],
+        accept_routes=json_field(profile, "RouteAll", bool),
+        app_connector=json_field(json_field(profile, "AppConnector", dict), "Advertise", bool),
+        relay_endpoints=[str(endpoint) for endpoint in json_field(profile, "RelayServerStaticEndpoints", list)],
+        services=[str(service) for service in json_field(profile, "AdvertiseServices", list)],
     )
+    config = parse_json(data.get(CONFIG_FILE) or data.get(API_PROXY_FILE, ""), dict)
     return State(
         uid=secret["metadata"]["uid"],
         labels=labels_of(secret),
-        files={name: data[name] for name in (CONFIG_FILE, SERVE_FILE, KEY_FILE) if name in data},
-        auth_key=_field(_parse(data.get(CONFIG_FILE, ""), dict), "AuthKey", str) or data.get(KEY_FILE) or None,
+        files={name: data[name] for name in (CONFIG_FILE, SERVE_FILE, KEY_FILE, API_PROXY_FILE) if name in data},
+        auth_key=json_field(config, "AuthKey", str) or data.get(KEY_FILE) or None,
         key_expiry=_seconds(annotations.get(KEY_EXPIRY, "")),
         key_tags=annotations.get(KEY_TAGS),
         login_failed="reissue_authkey" in data,
@@ -160,7 +187,8 @@ def read_state(secret: Json) -> State:
         device=device if device_id else None,
         prefs=prefs if profile else None,
         https_name=data.get("https_endpoint", "").removesuffix("."),
-        serving=_parse(data.get(f"_serve_{profile_key.removeprefix('profile-')}", ""), dict),
+        serving=data.get(f"_serve_{profile_key.removeprefix('profile-')}", ""),
+        echo=data.get(EGRESS_FILE) or data.get(FORWARDS_FILE, ""),
     )
 
 
@@ -170,9 +198,15 @@ def read_pod(pod: Json) -> Pod:
     containers = status.get("initContainerStatuses", []) + status.get("containerStatuses", [])
     reasons = [conditions.get("PodScheduled", {}).get("reason")]
     reasons += [container.get("state", {}).get("waiting", {}).get("reason") for container in containers]
+    true = {name for name, condition in conditions.items() if condition["status"] == "True"}
+    gated = "ContainersReady" in true and conditions.get("Ready", {}).get("reason") == "ReadinessGatesNotReady"
     return Pod(
         uid=pod["metadata"]["uid"],
-        ready=conditions.get("Ready", {}).get("status") == "True",
+        ready="Ready" in true or gated,
+        gate_open=not true.isdisjoint((EGRESS_GATE, SERVING_GATE)),
+        addresses=[entry["ip"] for entry in status.get("podIPs", [])],
+        node=pod.get("spec", {}).get("nodeName", ""),
+        certificates=parse_json(annotations_of(pod).get(CERTIFICATES, ""), dict),
         terminating=is_deleting(pod),
         revision=labels_of(pod).get("controller-revision-hash", ""),
         obstacle=next((reason for reason in reasons if reason and reason not in _ORDINARY_WAITS), ""),
@@ -194,6 +228,24 @@ def read_stateful_set(stateful_set: Json) -> StatefulSet:
     )
 
 
+def signed_state(replica: Replica) -> State | None:
+    """The state, if the replica's current pod runs, has logged in and has written it."""
+    state, pod = replica["state"], replica["pod"]
+    logged_in = state and pod and state["device"] and state["device"]["name"] and state["pod_uid"] == pod["uid"]
+    return state if logged_in and pod and pod["ready"] else None
+
+
+def certificate_digest(secret: Json) -> str:
+    """Empty until a certificate has been issued into the Secret."""
+    data = secret.get("data", {})
+    return content_hash(data["tls.crt"])[:12] if data.get("tls.crt") and data.get("tls.key") else ""
+
+
+def has_ready_endpoint(endpoint_slice: Json) -> bool:
+    """Kubernetes takes an unknown state as ready."""
+    return any(one.get("conditions", {}).get("ready", True) for one in endpoint_slice.get("endpoints") or [])
+
+
 def is_rolled_out(deployment: Json | None) -> bool:
     if (
         deployment is None
@@ -209,7 +261,7 @@ def is_established(crd: Json | None) -> bool:
     return any(condition["type"] == "Established" and condition["status"] == "True" for condition in conditions)
 
 
-def _parse[Shape](text: str, shape: type[Shape]) -> Shape:
+def parse_json[Shape](text: str, shape: type[Shape]) -> Shape:
     """Damaged content reads as empty, so that the plan can write over it or wait for the proxy to."""
     try:
         value = json.loads(text)
@@ -218,13 +270,13 @@ def _parse[Shape](text: str, shape: type[Shape]) -> Shape:
     return value if isinstance(value, shape) else shape()
 
 
-def _field[Shape](content: Json, key: str, shape: type[Shape]) -> Shape:
+def json_field[Shape](content: Json, key: str, shape: type[Shape]) -> Shape:
     value = content.get(key)
     return value if isinstance(value, shape) else shape()
 
 
 def _seconds(text: str) -> float:
-    return _parse(text, float)
+    return parse_json(text, float)
 
 
 def _public_machine_key(private_key: str) -> str:

@@ -35,6 +35,15 @@ class Notice(TypedDict):
     message: str
 
 
+class Finding(TypedDict):
+    """A condition besides the kind's own and Ready."""
+
+    type: str
+    status: bool
+    reason: str
+    message: str
+
+
 class Failure(TypedDict):
     """Why a call failed. The message holds no secret, and nothing that differs from one attempt to the next."""
 
@@ -58,6 +67,8 @@ class Wording:
     condition: str | None
     """None for a kind that has no conditions."""
     reasons: Mapping[Result, str]
+    others: Sequence[str] = ()
+    """Every other condition type that we may have set. Those that a report has no finding for are removed."""
 
 
 def done(message: str, retry_in: float | None = None) -> Outcome:
@@ -81,10 +92,14 @@ def gone(retry_in: float | None = None) -> Outcome:
     return Outcome(result="gone", message="Nothing of ours is left.", retry_in=retry_in, reason="")
 
 
+def soonest(*delays: float | None) -> float | None:
+    return min(filter(None, delays), default=None)
+
+
 def holding_finalizer(parent: Json, outcome: Outcome) -> Outcome:
     """A finalize run that neither fails nor requeues drops the finalizer. The waker usually comes sooner."""
     unfinished = is_deleting(parent) and outcome["result"] != "gone"
-    return outcome | {"retry_in": _FINALIZE_RETRY} if unfinished else outcome
+    return outcome | {"retry_in": soonest(outcome["retry_in"], _FINALIZE_RETRY)} if unfinished else outcome
 
 
 def failed(parent: Json, message: str, now: float, not_before: float = 0) -> Outcome:
@@ -113,38 +128,56 @@ def collided() -> Report:
 
 
 def report(
-    parent: Json, wording: Wording, outcome: Outcome, fields: Json, now: float, notices: Sequence[Notice] = ()
+    parent: Json,
+    wording: Wording,
+    outcome: Outcome,
+    fields: Json,
+    now: float,
+    notices: Sequence[Notice] = (),
+    findings: Sequence[Finding] | None = None,
 ) -> Report:
-    """In `fields`, None removes a status field."""
+    """In `fields`, None removes a status field. With `findings` None, the other conditions stay as they are."""
     result, message = outcome["result"], outcome["message"][:_LONGEST_MESSAGE]
     if result == "gone":
         return silent(outcome, "Deleted")
     reason = outcome["reason"] or wording.reasons[result]
     if wording.condition:
-        facts = {"status": str(result == "done"), "reason": reason, "message": message}
-        fields = fields | _condition_fields(parent, wording.condition, facts, now)
+        own = [
+            Finding(type=name, status=result == "done", reason=reason, message=message)
+            for name in (wording.condition, _READY)
+        ]
+        retired = () if findings is None else wording.others
+        fields = fields | _condition_fields(parent, [*own, *(findings or ())], retired, now)
     if result in ("stalled", "failed"):
         notices = [Notice(reason=reason, message=message), *notices]
     events = [_warning(parent, notice, now) for notice in notices[:_MOST_EVENTS]]
     return silent(outcome, reason, _status_writes(parent, fields) + events)
 
 
-def _condition_fields(parent: Json, own_type: str, facts: Json, now: float) -> Json:
+def _condition_fields(parent: Json, findings: Sequence[Finding], retired: Sequence[str], now: float) -> Json:
     generation = parent["metadata"].get("generation")
     observed = {"observedGeneration": generation} if generation else {}
     conditions = _conditions(parent)
-    for name in (own_type, _READY):
-        old = conditions.get(name, {})
-        since = old["lastTransitionTime"] if old.get("status") == facts["status"] else _timestamp(now)
-        conditions[name] = {"type": name, "lastTransitionTime": since} | facts | observed
+    for name in set(retired) - {finding["type"] for finding in findings}:
+        conditions.pop(name, None)
+    for finding in findings:
+        old, status = conditions.get(finding["type"], {}), str(finding["status"])
+        since = old["lastTransitionTime"] if old.get("status") == status else _timestamp(now)
+        facts = {"status": status, "message": finding["message"][:_LONGEST_MESSAGE], "lastTransitionTime": since}
+        conditions[finding["type"]] = {**finding, **facts, **observed}
     # A Service has no status.observedGeneration.
     return ({} if parent["kind"] == "Service" else observed) | {"conditions": list(conditions.values())}
 
 
 def erase(parent: Json, wording: Wording, fields: Json) -> list[Change]:
     """Take our conditions off an object that is no longer ours."""
-    kept = [value for name, value in _conditions(parent).items() if name not in (wording.condition, _READY)]
+    ours = (wording.condition, _READY, *wording.others)
+    kept = [value for name, value in _conditions(parent).items() if name not in ours]
     return _status_writes(parent, fields | {"conditions": kept or None})
+
+
+def holds(resource: Json, condition: str) -> bool:
+    return _conditions(resource).get(condition, {}).get("status") == "True"
 
 
 def _conditions(parent: Json) -> dict[str, Json]:

@@ -11,7 +11,7 @@ from .kind import ProxyKind, numbered_hostnames
 from .names import Json, replica_name
 from .observed import Device, Observed
 from .outcome import Wording, waiting
-from .tailscaled import RELAY_PORT
+from .tailscaled import WIREGUARD_PORT, address_of, endpoint
 
 _AWS = "service.beta.kubernetes.io/aws-load-balancer-"
 # Each cloud ignores the others' annotations. AWS cannot check health over UDP.
@@ -58,10 +58,10 @@ class PeerRelay(ProxyKind):
         if any(balancer["by_name"] for balancer in seen["references"]["load_balancers"]):
             recheck_in = _RESOLVE_SOON if obstacle else _RESOLVE_AGAIN
         return Intent(
-            hostnames=numbered_hostnames(parent, spec.hostname_prefix),
+            hostnames=numbered_hostnames(parent, spec.hostname_prefix, spec.replicas),
             tags=spec.tags or seen["settings"]["tags"],
             userspace=True,
-            relay_endpoints=[[_endpoint(address) for address in replica] for replica in addresses],
+            relay_endpoints=[[endpoint(address) for address in replica] for replica in addresses],
             load_balancers=[_CLOUD_DEFAULTS | custom | _elastic_ip(spec, ordinal) for ordinal in range(spec.replicas)],
             obstacle=obstacle,
             recheck_in=recheck_in,
@@ -69,7 +69,7 @@ class PeerRelay(ProxyKind):
 
     def status(self, parent: Json, seen: Observed, devices: Sequence[Device]) -> Json:
         endpoints = [
-            {"replica": ordinal, "address": address, "port": RELAY_PORT}
+            {"replica": ordinal, "address": address, "port": WIREGUARD_PORT}
             for ordinal, addresses in enumerate(_addresses(seen))
             for address in addresses
         ]
@@ -81,13 +81,9 @@ def _addresses(seen: Observed) -> list[list[str]]:
     result = []
     for balancer, replica in zip(seen["references"]["load_balancers"], seen["replicas"], strict=False):
         prefs = replica["state"]["prefs"] if replica["state"] else None
-        current = [endpoint.rpartition(":")[0].strip("[]") for endpoint in prefs["relay_endpoints"]] if prefs else []
+        current = list(map(address_of, prefs["relay_endpoints"])) if prefs else []
         result.append(current if balancer["addresses"] is None else balancer["addresses"])
     return result
-
-
-def _endpoint(address: str) -> str:
-    return f"[{address}]:{RELAY_PORT}" if ":" in address else f"{address}:{RELAY_PORT}"
 
 
 def _elastic_ip(spec: PeerRelaySpec, ordinal: int) -> dict[str, str]:

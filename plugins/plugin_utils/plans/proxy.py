@@ -1,53 +1,17 @@
-"""The plan for a parent's proxies, made from the parent and what was observed."""
+"""The plan for a parent, made from the parent and what was observed."""
 
 from collections.abc import Mapping
-from typing import TypedDict
 
-from .changes import Change, delete, patch
 from .claimed import flag
+from .groups.group import group_plan
+from .groups.member import member_plan
 from .inputs import InvalidInputError
-from .kind import MAX_REPLICAS, ProxyKind
 from .kinds import PROXY_KINDS
-from .names import PAUSED, Json, is_deleting, metrics_name, replica_name
-from .observed import Device, Observed
-from .outcome import Notice, Outcome, done, gone, holding_finalizer, refused, waiting
-from .replica import KEY_LIFETIME
-from .workload import Workload, extras_of, workload
-
-# For a cluster whose controllers are down.
-_FIRST_STATUS = 60.0
-
-
-class KeyRequest(TypedDict):
-    secret: str
-    tags: list[str]
-    lifetime: int
-
-
-class Verdict(TypedDict):
-    """What to report, once the plan has been carried out."""
-
-    outcome: Outcome
-    status: Json
-    notices: list[Notice]
-    parent_patch: Change | None
-    unreported: str
-    """If set, the reason why the outcome goes to the log alone."""
-
-
-class Plan(TypedDict):
-    """The role carries these out in this order."""
-
-    tailnet: str
-    rehearse: bool
-    """Whether users shaped the workload, so that the API server may refuse it."""
-    keys_wanted: list[KeyRequest]
-    config: list[Change]
-    workload: Workload | None
-    is_new: bool
-    devices_to_delete: list[Device]
-    removals: list[Change]
-    verdict: Verdict
+from .lifecycle import keep_up, prepare, take_down
+from .names import PAUSED, Json, is_deleting
+from .observed import Observed
+from .outcome import holding_finalizer, refused, waiting
+from .plan import Plan, do_nothing
 
 
 def proxy_plan(parent: Json, seen: Observed, new_keys: Mapping[str, str] | None = None) -> Plan:
@@ -55,121 +19,18 @@ def proxy_plan(parent: Json, seen: Observed, new_keys: Mapping[str, str] | None 
     kind = PROXY_KINDS[parent["kind"]]
     try:
         if flag(parent, PAUSED):
-            plan = _do_nothing(waiting(f"Paused. Remove the annotation {PAUSED} to go on."))
+            plan = do_nothing(waiting(f"Paused. Remove the annotation {PAUSED} to go on."))
             plan["verdict"]["unreported"] = "Paused"
+        elif "group" in seen["references"]:
+            plan = group_plan(parent, seen, new_keys or {})
+        elif "membership" in seen["references"]:
+            plan = member_plan(kind, parent, seen)
         elif is_deleting(parent) or not kind.asks_for_proxy(parent, seen["settings"]):
-            plan = _take_down(kind, parent, seen)
+            plan = take_down(kind, parent, seen)
         else:
-            plan = _keep_up(kind, parent, seen, new_keys or {})
+            plan = keep_up(kind, parent, seen, *prepare(kind, parent, seen), new_keys or {})
     except InvalidInputError as error:
-        plan = _do_nothing(refused(error))
+        plan = do_nothing(refused(error))
     plan["tailnet"] = kind.tailnet(parent)
     plan["verdict"]["outcome"] = holding_finalizer(parent, plan["verdict"]["outcome"])
     return plan
-
-
-def _do_nothing(outcome: Outcome) -> Plan:
-    return Plan(
-        tailnet="",
-        rehearse=False,
-        keys_wanted=[],
-        config=[],
-        workload=None,
-        is_new=False,
-        devices_to_delete=[],
-        removals=[],
-        verdict=Verdict(outcome=outcome, status={}, notices=[], parent_patch=None, unreported=""),
-    )
-
-
-def _keep_up(kind: ProxyKind, parent: Json, seen: Observed, new_keys: Mapping[str, str]) -> Plan:
-    if (count := parent["spec"].get("replicas", 1)) > MAX_REPLICAS:
-        raise InvalidInputError("spec.replicas", f"is {count} and the limit is {MAX_REPLICAS}; lower it")
-    _require_tailnet(kind, seen)
-    options, owner = kind.options(parent, seen), kind.owner(parent)
-    intent = kind.intent(parent, seen, options)
-    keys = [new_keys.get(replica_name(seen["name"], ordinal)) for ordinal in range(count)]
-    replicas = [kind.replica_plan(i, owner, intent, options.accept_routes, seen, key) for i, key in enumerate(keys)]
-    values = workload(kind, parent, intent, options, seen)
-    devices = _named_devices(seen, count)
-
-    plan = _remove_replicas(seen, first=count)
-    verdict = plan["verdict"]
-    obstacles = [obstacle for obstacle in (intent.obstacle, *(replica.obstacle() for replica in replicas)) if obstacle]
-    retry_in = min(filter(None, [intent.recheck_in, *(obstacle["retry_in"] for obstacle in obstacles)]), default=None)
-    if obstacles:
-        verdict["outcome"] = obstacles[0] | {"retry_in": retry_in}
-    elif verdict["outcome"]["result"] == "gone":
-        verdict["outcome"] = done(_success(count, devices), retry_in)
-    verdict["status"] = kind.status(parent, seen, devices)
-    verdict["notices"], verdict["parent_patch"] = list(intent.notices), intent.parent_patch
-
-    plan["rehearse"] = seen["proxy_class"] is not None or "statefulSet" in parent["spec"]
-    plan["keys_wanted"] = [
-        KeyRequest(secret=replica.name, tags=list(intent.tags), lifetime=KEY_LIFETIME)
-        for replica in replicas
-        if replica.needs_key()
-    ]
-    plan["config"] = [write for replica in replicas for write in replica.config_writes()]
-    plan["workload"] = values
-    plan["is_new"] = not seen["stateful_set"] and not any(replica["state"] for replica in seen["replicas"])
-    if plan["is_new"]:
-        # The StatefulSet controller's first step wakes the parent, so a status written now would last a moment.
-        verdict["outcome"], verdict["unreported"] = waiting("The proxy has been created.", _FIRST_STATUS), "Created"
-    plan["removals"] += [restart for replica in replicas for restart in replica.restarts()]
-    for removal in _remove_extras(seen, keep=extras_of(values)):
-        # Metrics go before the workload changes, because they are looked for only while the pods have that port.
-        plan["config" if removal["name"] == metrics_name(seen["name"]) else "removals"].append(removal)
-    return plan
-
-
-def _take_down(kind: ProxyKind, parent: Json, seen: Observed) -> Plan:
-    if any(replica["state"] and replica["state"]["device"] for replica in seen["replicas"]):
-        _require_tailnet(kind, seen)
-    namespace, name, live = seen["settings"]["namespace"], seen["name"], seen["stateful_set"]
-    plan = _remove_replicas(seen, first=0)
-    if not is_deleting(parent):
-        plan["verdict"]["status"] = kind.status(parent, seen, _named_devices(seen, len(seen["replicas"])))
-    if plan["verdict"]["outcome"]["result"] != "gone":
-        if live and live["replicas"]:
-            plan["config"] = [patch("StatefulSet", namespace, name, live["uid"], {"spec": {"replicas": 0}})]
-    elif live or plan["removals"]:
-        # The StatefulSet and the Secrets go last, because the rest is found through them.
-        rest = [delete(child, namespace, name) for child in ("RoleBinding", "Role", "ServiceAccount", "Service")]
-        stateful_set = [delete("StatefulSet", namespace, name, live["uid"])] if live else []
-        plan["removals"] = _remove_extras(seen, keep=[]) + rest + stateful_set + plan["removals"]
-    return plan
-
-
-def _require_tailnet(kind: ProxyKind, seen: Observed) -> None:
-    if seen["tailnet_problem"]:
-        raise InvalidInputError("spec.tailnet", seen["tailnet_problem"], kind.tailnet_reason)
-
-
-def _remove_replicas(seen: Observed, first: int) -> Plan:
-    """Pods stop before their devices go, so that none can register again."""
-    surplus = {replica_name(seen["name"], i): replica for i, replica in enumerate(seen["replicas"]) if i >= first}
-    if running := [name for name, replica in surplus.items() if replica["pod"]]:
-        return _do_nothing(waiting(f"Pod {running[0]} must stop before its device is removed."))
-    states = {name: state for name, replica in surplus.items() if (state := replica["state"])}
-    namespace, plan = seen["settings"]["namespace"], _do_nothing(gone())
-    plan["devices_to_delete"] = [state["device"] for state in states.values() if state["device"]]
-    plan["removals"] = [delete("Secret", namespace, name, state["uid"]) for name, state in states.items()]
-    return plan
-
-
-def _remove_extras(seen: Observed, keep: list[list[str]]) -> list[Change]:
-    return [
-        delete(kind, seen["settings"]["namespace"], name) for kind, name in seen["extras"] if [kind, name] not in keep
-    ]
-
-
-def _named_devices(seen: Observed, count: int) -> list[Device]:
-    states = [replica["state"] for replica in seen["replicas"][:count]]
-    return [state["device"] for state in states if state and state["device"] and state["device"]["name"]]
-
-
-def _success(count: int, devices: list[Device]) -> str:
-    if count == 1:
-        return f"On the tailnet as {devices[0]['name']}." if devices else "On the tailnet."
-    return f"{count} replicas are on the tailnet."

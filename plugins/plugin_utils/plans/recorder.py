@@ -46,7 +46,6 @@ class Recorder(ProxyKind):
     metrics_type = "recorder"
     scalable = True
     tailnet_reason = "RecorderTailnetUnavailable"
-    replica_plan = TsrecorderReplica
     wording = Wording(
         "RecorderReady",
         {
@@ -56,6 +55,9 @@ class Recorder(ProxyKind):
             "failed": "RecorderCreationFailed",
         },
     )
+
+    def replica_plan(self, parent: Json) -> type[ReplicaPlan]:
+        return TsrecorderReplica
 
     def options(self, parent: Json, seen: Observed) -> ClassOptions:
         """A Recorder's own statefulSet field is a part of what a ProxyClass has."""

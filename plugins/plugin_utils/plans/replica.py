@@ -1,16 +1,15 @@
 """One replica: its auth key, its files, and whether it does what the plan says."""
 
-import base64
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 
 from .changes import Change, create, delete, patch, refresh_volumes
 from .intent import Intent
-from .names import KEY_EXPIRY, KEY_TAGS, Json, Owner, replica_name
-from .observed import Observed, Pod, State
+from .names import KEY_EXPIRY, KEY_TAGS, SECRET_TYPE, Json, Owner, config_name, replica_name
+from .observed import Observed, Pod, State, signed_state
 from .outcome import Outcome, waiting
-from .tailscaled import content_hash
+from .tailscaled import content_hash, encode
 
 KEY_LIFETIME = 3600
 
@@ -32,9 +31,13 @@ class ReplicaPlan(ABC):
     def program_obstacle(self, pod: Pod) -> Outcome | None:
         """What is still wrong with a pod that is current and can run."""
 
-    @abstractmethod
     def lost_its_secret(self, pod: Pod) -> bool:
         """A Secret that was replaced under a running pod is read again only at the next boot."""
+        return pod["ready"] and (not self.state or self.state["pod_uid"] != pod["uid"])
+
+    def recheck_in(self) -> float | None:
+        """When to look again, although the replica counts as ready."""
+        return None
 
     @cached_property
     def name(self) -> str:
@@ -56,17 +59,44 @@ class ReplicaPlan(ABC):
     def pod(self) -> Pod | None:
         return self.seen["replicas"][self.ordinal]["pod"]
 
+    @property
+    def config(self) -> State | None:
+        """The Secret that holds `files`."""
+        return self.seen["replicas"][self.ordinal].get("config", self.state)
+
+    @property
+    def signed_state(self) -> State | None:
+        return signed_state(self.seen["replicas"][self.ordinal])
+
+    def auth_key(self) -> str | None:
+        """The key leaves the config once it has been used."""
+        has_identity = self.state and self.state["device"]
+        return self.new_key or (self.config["auth_key"] if self.config and not has_identity else None)
+
+    def group_fields(self) -> Json:
+        """What a group adds to the config of either program."""
+        sharing, endpoints = self.intent.sharing, self.intent.static_endpoints
+        return {
+            "AdvertiseServices": sharing.advertised.get(self.ordinal) if sharing else None,
+            "StaticEndpoints": endpoints[self.ordinal] if endpoints else None,
+        }
+
+    def mounted_hash(self, files: dict[str, str]) -> str:
+        shared = self.intent.sharing.content_hash if self.intent.sharing else ""
+        return content_hash("".join(files[name] for name in sorted(files)) + shared)
+
     def needs_key(self) -> bool:
         """Never for a replica that has an identity: a failed login is no proof that its device is gone."""
-        state = self.state
+        state, config = self.state, self.config
         if self.new_key or (state and state["device"]):
             return False
-        if not state or not state["auth_key"] or state["key_tags"] not in (None, ",".join(self.intent.tags)):
+        if not (state and config and config["auth_key"]):
             return True
-        return state["login_failed"] and self.seen["now"] >= state["key_expiry"]
+        retagged = config["key_tags"] not in (None, ",".join(self.intent.tags))
+        return retagged or (state["login_failed"] and self.seen["now"] >= config["key_expiry"])
 
     def config_writes(self) -> list[Change]:
-        writes, wanted = self._secret_writes(), files_hash(self.files)
+        writes, wanted = self._secret_writes(), self.mounted_hash(self.files)
         if (pod := self.pod) and not pod["terminating"] and pod["config_hash"] != wanted:
             writes.append(refresh_volumes(self.namespace, self.name, pod["uid"], wanted, self.seen["now"]))
         return writes
@@ -89,13 +119,14 @@ class ReplicaPlan(ABC):
         if pod["terminating"] or pod["revision"] != self._revision:
             return waiting(f"Pod {self.name} is being replaced.")
         if state and state["login_failed"] and not (pod["ready"] and state["device"]):
-            key_left = state["key_expiry"] - self.seen["now"]
+            key_left = (self.config or state)["key_expiry"] - self.seen["now"]
             return waiting(
                 f"Pod {self.name} could not log in. Check that it reaches the control server and that its device "
                 f"has not been removed. See: kubectl -n {self.namespace} logs {self.name}",
                 retry_in=key_left if key_left > 0 and not state["device"] else None,
             )
-        return self.program_obstacle(pod)
+        closed = self.intent.sharing and not pod["gate_open"]
+        return self.program_obstacle(pod) or (waiting(f"Pod {self.name} does not serve yet.") if closed else None)
 
     def not_joined(self, retry_in: float | None = None) -> Outcome:
         return waiting(f"Pod {self.name} has not joined the tailnet yet.", retry_in)
@@ -109,18 +140,23 @@ class ReplicaPlan(ABC):
         return not pod["ready"] and self._revision not in (None, pod["revision"])
 
     def _secret_writes(self) -> list[Change]:
-        state, labels = self.state, self.owner.labels()
-        if state and self.files.items() <= state["files"].items() and labels.items() <= state["labels"].items():
+        labels = self.owner.labels()
+        if "config" not in self.seen["replicas"][self.ordinal]:
+            return self._write_secret(self.name, self.state, labels, self.files)
+        # The state's Secret comes first and goes last, because the other is found through it.
+        return [
+            *self._write_secret(self.name, self.state, labels | {SECRET_TYPE: "state"}, {}),
+            *self._write_secret(config_name(self.name), self.config, labels | {SECRET_TYPE: "config"}, self.files),
+        ]
+
+    def _write_secret(self, name: str, live: State | None, labels: Json, files: dict[str, str]) -> list[Change]:
+        if live and files.items() <= live["files"].items() and labels.items() <= live["labels"].items():
             return []
         metadata: Json = {"labels": labels}
-        if self.new_key:
+        if self.new_key and files:
             expiry = f"{self.seen['now'] + KEY_LIFETIME:.3f}"
             metadata["annotations"] = {KEY_EXPIRY: expiry, KEY_TAGS: ",".join(self.intent.tags)}
-        data = {name: base64.b64encode(text.encode()).decode() for name, text in self.files.items()}
-        if state:
-            return [patch("Secret", self.namespace, self.name, state["uid"], {"metadata": metadata, "data": data})]
-        return [create("Secret", self.namespace, self.name, {"metadata": metadata, "data": data})]
-
-
-def files_hash(files: dict[str, str]) -> str:
-    return content_hash("".join(files[name] for name in sorted(files)))
+        body = {"metadata": metadata, "data": encode(files)}
+        if live:
+            return [patch("Secret", self.namespace, name, live["uid"], body)]
+        return [create("Secret", self.namespace, name, body)]

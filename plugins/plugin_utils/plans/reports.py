@@ -4,16 +4,17 @@ import re
 
 from . import dnsconfig, proxyclass, tailnet
 from .claimed import release
+from .groups import policy
 from .kinds import PROXY_KINDS
 from .names import Json, is_deleting
 from .outcome import Failure, Outcome, Report, Wording, collided, erase, failed, gone, report, silent, stalled, waiting
-from .proxy import Verdict
+from .plan import Verdict
 
 _WORDINGS: dict[str, Wording] = {
     "DNSConfig": dnsconfig.WORDING,
     "ProxyClass": proxyclass.WORDING,
     "Tailnet": tailnet.WORDING,
-    **{name: kind.wording for name, kind in PROXY_KINDS.items()},
+    "ProxyGroupPolicy": policy.WORDING,
 }
 # What the API server refuses can also change without us, when an admission policy does.
 _REFUSAL_RETRY = 300.0
@@ -29,7 +30,7 @@ def proxy_report(parent: Json, verdict: Verdict, respecified: list[str], now: fl
     if verdict["unreported"]:
         return silent(outcome, verdict["unreported"])
     outcome = unless_rolling(outcome, respecified)
-    return report(parent, _WORDINGS[parent["kind"]], outcome, verdict["status"], now, verdict["notices"])
+    return report(parent, _wording(parent), outcome, verdict["status"], now, verdict["notices"], verdict["findings"])
 
 
 def unless_rolling(outcome: Outcome, respecified: list[str]) -> Outcome:
@@ -40,7 +41,7 @@ def unless_rolling(outcome: Outcome, respecified: list[str]) -> Outcome:
 
 def outcome_report(parent: Json, outcome: Outcome, status: Json, now: float) -> Report:
     """For the kinds that have no proxies."""
-    return report(parent, _WORDINGS[parent["kind"]], outcome, status, now)
+    return report(parent, _wording(parent), outcome, status, now)
 
 
 def failure_report(parent: Json, result: Json, task: str, now: float) -> Report:
@@ -61,12 +62,17 @@ def failure_report(parent: Json, result: Json, task: str, now: float) -> Report:
         )
     else:
         outcome = failed(parent, failure["message"], now, failure["retry_after"])
-    return report(parent, _WORDINGS[parent["kind"]], outcome, {}, now)
+    return report(parent, _wording(parent), outcome, {}, now)
+
+
+def _wording(parent: Json) -> Wording:
+    kind = PROXY_KINDS.get(parent["kind"])
+    return kind.wording_for(parent) if kind else _WORDINGS[parent["kind"]]
 
 
 def _release(parent: Json, status: Json) -> Report:
     """The status goes first, in a run of its own: after the release there would be no run to retry it."""
-    if erasures := erase(parent, _WORDINGS[parent["kind"]], status):
+    if erasures := erase(parent, _wording(parent), status):
         # The SDK sees a status write only on a kind that has no generation.
         return silent(gone(0.1 if "generation" in parent["metadata"] else None), "Released", erasures)
     return silent(gone(), "Released", [release(parent)])

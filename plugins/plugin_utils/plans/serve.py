@@ -2,23 +2,31 @@
 
 import json
 from collections.abc import Mapping
+from typing import Literal
 
 from .names import Json
 
 NO_HTTPS = "no-https"
+NO_CERTIFICATES = (
+    "the tailnet issues no certificates; turn on MagicDNS and HTTPS certificates on the DNS page of the admin console"
+)
 # containerboot replaces this with the device's name, anywhere in the file.
 _OWN_NAME = "${TS_CERT_DOMAIN}"
 
 
-def serve_config(proxies: Mapping[str, str], *, funnel: bool, redirect: bool) -> Json:
-    """`proxies` has the backend's URL for each path."""
+type PlainHttp = Literal["", "redirect", "endpoint"]
+
+
+def serve_config(proxies: Mapping[str, str], plain: PlainHttp, *, funnel: bool = False, host: str = _OWN_NAME) -> Json:
+    """`proxies` has the backend's URL for each path, and `plain` says what port 80 does."""
     handlers = {path: {"Proxy": url} for path, url in sorted(proxies.items())}
-    config: Json = {"TCP": {"443": {"HTTPS": True}}, "Web": {f"{_OWN_NAME}:443": {"Handlers": handlers}}}
-    if redirect:
+    config: Json = {"TCP": {"443": {"HTTPS": True}}, "Web": {f"{host}:443": {"Handlers": handlers}}}
+    if plain:
+        redirect = {"/": {"Redirect": "301:https://${HOST}${REQUEST_URI}"}}
         config["TCP"]["80"] = {"HTTP": True}
-        config["Web"][f"{_OWN_NAME}:80"] = {"Handlers": {"/": {"Redirect": "301:https://${HOST}${REQUEST_URI}"}}}
+        config["Web"][f"{host}:80"] = {"Handlers": handlers if plain == "endpoint" else redirect}
     if funnel:
-        config["AllowFunnel"] = {f"{_OWN_NAME}:443": True}
+        config["AllowFunnel"] = {f"{host}:443": True}
     return config
 
 

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from . import egress
-from .claimed import FUNNEL, PROXY_GROUP, ClaimedKind, flag, may_be_set, refuse_proxy_group, tags
+from .claimed import FUNNEL, ClaimedKind, Request, flag, group_name, ignored_in_group, may_be_set, tags
 from .class_options import ClassOptions
+from .groups import conditions
+from .groups.claims import Wish
+from .groups.records import ForwardEntry, Line
 from .inputs import InvalidInputError, parse_hostname
 from .intent import Intent
-from .names import MANAGED, Json, annotations_of, labels_of, shorten
+from .names import MANAGED, Json, Key, annotations_of, labels_of, shorten
 from .observed import Device, Observed
-from .outcome import Notice, Wording
+from .outcome import Finding, Notice, Outcome, Wording, waiting
 from .settings import Settings
 
 EXPOSE = "tailscale.com/expose"
@@ -20,45 +23,77 @@ _NO_FUNNEL = Notice(
     reason="FunnelIgnored",
     message=f"annotation {FUNNEL}: a Service is never made public; for Funnel, put an Ingress in front of it",
 )
+# Kubernetes copies our label only to the EndpointSlices of a Service with a selector, and the waker follows no others.
+_ENDPOINT_RECHECK = 10.0
 
 
 class Service(ClaimedKind):
     parent_type = "svc"
     metrics_type = "ingress_service"
-    wording = Wording(
-        "TailscaleProxyReady",
-        {"done": "ProxyCreated", "waiting": "ProxyPending", "stalled": "ProxyInvalid", "failed": "ProxyFailed"},
-    )
+    wording = conditions.STANDALONE
+
+    def wording_for(self, parent: Json) -> Wording:
+        return conditions.WORDINGS[self.group_type(parent)] if group_name(parent) else self.wording
 
     def asks_for_proxy(self, parent: Json, settings: Settings) -> bool:
-        # A group's member is answered, not ignored: what Tailscale's operator made for it must stay.
-        named = egress.target_annotations(parent) or annotations_of(parent).get(PROXY_GROUP)
-        return bool(named) or _is_our_load_balancer(parent, settings) or may_be_set(parent, EXPOSE)
+        leads_out = bool(egress.target_annotations(parent))
+        return leads_out or _is_our_load_balancer(parent, settings) or may_be_set(parent, EXPOSE)
+
+    def references(self, parent: Json, settings: Settings) -> set[Key]:
+        metadata, needs = parent["metadata"], super().references(parent, settings)
+        return needs | {endpoints_key(metadata["namespace"], metadata["name"])} if group_name(parent) else needs
+
+    def hostname(self, parent: Json) -> str:
+        metadata = parent["metadata"]
+        default = shorten(f"{metadata['namespace']}-{metadata['name']}")
+        return parse_hostname(f"annotation {HOSTNAME}", annotations_of(parent).get(HOSTNAME, "").strip() or default)
 
     def intent(self, parent: Json, seen: Observed, options: ClassOptions) -> Intent:
-        refuse_proxy_group(parent)
-        metadata, settings = parent["metadata"], seen["settings"]
-        default = shorten(f"{metadata['namespace']}-{metadata['name']}")
-        hostname = annotations_of(parent).get(HOSTNAME, "").strip() or default
-        intent = Intent(
-            hostnames=[parse_hostname(f"annotation {HOSTNAME}", hostname)],
-            tags=tags(parent, settings),
-            notices=[_NO_FUNNEL] if may_be_set(parent, FUNNEL) else [],
-        )
-        exposed = _is_our_load_balancer(parent, settings) or flag(parent, EXPOSE)
-        if not (targets := egress.target_annotations(parent)):
+        settings = seen["settings"]
+        intent = Intent(hostnames=[self.hostname(parent)], tags=tags(parent, settings), notices=_notices(parent))
+        if not _leads_out(parent, settings):
             return replace(intent, env={"TS_INTERNAL_APP": "k8s-operator-ingress-proxy", **_target(parent["spec"])})
-        if exposed:
-            raise InvalidInputError(
-                f"annotation {next(iter(targets))}", "an exposed Service cannot be an egress too; use two Services"
-            )
         target = egress.target_env(parent, accepts_routes=options.accept_routes)
         return replace(
             intent,
             env={"TS_INTERNAL_APP": "k8s-operator-egress-proxy", **target},
             redirects_pod_ip=True,
-            parent_patch=egress.point_at_proxy(parent, seen),
+            parent_patch=egress.point_at(parent, egress.cluster_name(seen["name"], settings)),
         )
+
+    def group_type(self, parent: Json) -> str:
+        return "egress" if egress.target_annotations(parent) else "ingress"
+
+    def request(self, parent: Json, seen: Observed, *, running: bool) -> Request:
+        spec, notices = parent["spec"], _notices(parent) + ignored_in_group(parent)
+        if _leads_out(parent, seen["settings"]):
+            return Request(egress.group_entry(parent), notices=notices)
+        if "TS_DEST_IP" not in _target(spec):
+            raise InvalidInputError("spec.type", "a ProxyGroup cannot forward to an ExternalName; leave the group")
+        has_backend = seen["references"]["membership"]["has_backend"]
+        entry = ForwardEntry(
+            type="forward",
+            hostname=self.hostname(parent),
+            addresses=[],
+            cluster_ips=spec["clusterIPs"],
+            has_backend=has_backend,
+        )
+        return Request(
+            entry,
+            Wish(f"annotation {HOSTNAME}", tags(parent, seen["settings"]), ["do-not-validate"]),
+            notices,
+            None if has_backend else waiting("It is advertised once it has a ready pod."),
+            None if spec.get("selector") else _ENDPOINT_RECHECK,
+        )
+
+    def explain(self, parent: Json, outcome: Outcome, line: Line | None) -> tuple[Outcome, list[Finding]]:
+        return conditions.explain(self.group_type(parent), outcome, line)
+
+    def group_address(self, parent: Json, seen: Observed, line: Line) -> list[Json] | None:
+        entry = line["record"]["entry"]
+        if not (entry and entry["type"] == "forward" and _is_our_load_balancer(parent, seen["settings"])):
+            return None
+        return _entries(parent, line["address"], entry["addresses"])
 
     def status(self, parent: Json, seen: Observed, devices: Sequence[Device]) -> Json:
         published = parent.get("status", {}).get("loadBalancer", {}).get("ingress", [])
@@ -66,15 +101,34 @@ class Service(ClaimedKind):
             # Take back our own address, and leave another controller's alone.
             ours = any({"hostname": device["name"]} in published for device in devices)
             return {"loadBalancer": {"ingress": None}} if ours else {}
-        is_ipv6 = ":" in parent["spec"]["clusterIP"]
-        entries: list[Json] = [{"hostname": device["name"]} for device in devices]
-        entries += [
-            {"ip": address, "ipMode": "VIP"}
-            for device in devices
-            for address in device["addresses"]
-            if (":" in address) == is_ipv6
-        ]
+        entries = [entry for device in devices for entry in _entries(parent, device["name"], device["addresses"])]
         return {} if entries == published else {"loadBalancer": {"ingress": entries or None}}
+
+
+def endpoints_key(namespace: str, service: str) -> Key:
+    """What a parent waits on that needs to know whether a Service has a ready pod."""
+    return Key("Endpoints", namespace, service)
+
+
+def _entries(service: Json, name: str, addresses: list[str]) -> list[Json]:
+    is_ipv6 = ":" in service["spec"]["clusterIP"]
+    return [{"hostname": name}, *({"ip": one, "ipMode": "VIP"} for one in addresses if (":" in one) == is_ipv6)]
+
+
+def _notices(service: Json) -> list[Notice]:
+    return [_NO_FUNNEL] if may_be_set(service, FUNNEL) else []
+
+
+def _leads_out(service: Json, settings: Settings) -> bool:
+    """Raises InvalidInputError."""
+    targets, exposed = (
+        egress.target_annotations(service),
+        _is_our_load_balancer(service, settings) or flag(service, EXPOSE),
+    )
+    if targets and exposed:
+        problem = "an exposed Service cannot be an egress too; use two Services"
+        raise InvalidInputError(f"annotation {next(iter(targets))}", problem)
+    return bool(targets)
 
 
 def _is_our_load_balancer(service: Json, settings: Settings) -> bool:

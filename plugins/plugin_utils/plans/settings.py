@@ -6,6 +6,7 @@ from typing import Literal, TypedDict
 
 from .inputs import InvalidInputError, parse_boolean, parse_list, parse_tags, parse_url, tidy_name
 
+_API_PROXY_IMAGE = "tailscale/k8s-proxy:v1.102.5"
 _FIREWALL_MODES = ("auto", "iptables", "nftables")
 
 
@@ -14,6 +15,10 @@ class Settings(TypedDict):
     control: Literal["tailscale", "headscale"]
     login_url: str | None
     image: str
+    api_proxy_image: str
+    api_proxy_group: str
+    """The name of the group that the Helm values ask for, if they do."""
+    api_proxy_mode: str
     pull_secrets: list[str]
     tags: list[str]
     firewall_mode: str
@@ -45,6 +50,9 @@ def parse_settings(environ: Mapping[str, str], resolv_conf: str = "") -> Setting
         control="headscale" if read("HEADSCALE_URL") else "tailscale",
         login_url=parse_url(url_name, read(url_name)) if read(url_name) else None,
         image=required("PROXY_IMAGE"),
+        api_proxy_image=read("K8S_PROXY_IMAGE") or _API_PROXY_IMAGE,
+        api_proxy_group=read("API_PROXY_GROUP"),
+        api_proxy_mode=read("API_PROXY_MODE"),
         pull_secrets=parse_list(read("PROXY_IMAGE_PULL_SECRETS")),
         tags=parse_tags("PROXY_TAGS", read("PROXY_TAGS")) or ["tag:k8s"],
         firewall_mode=firewall_mode,

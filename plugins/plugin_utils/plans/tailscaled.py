@@ -1,16 +1,20 @@
 """The config file that tailscaled reads, and its hash."""
 
+import base64
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from .names import Json
 
 # containerboot takes the highest cap-N that its tailscaled supports.
 CONFIG_FILE = "cap-107.hujson"
 SERVE_FILE = "serve-config"
+API_PROXY_FILE = "config.hujson"
+EGRESS_FILE = "egress-services"
+FORWARDS_FILE = "ingress-config.json"
 KEY_FILE = "authkey"
-RELAY_PORT = 41641
+WIREGUARD_PORT = 41641
 
 
 def tailscaled_config(
@@ -35,13 +39,25 @@ def tailscaled_config(
         "AdvertiseRoutes": list(routes),
         "AppConnector": {"Advertise": app_connector},
         "NoStatefulFiltering": True,
-        "RelayServerPort": None if relay_endpoints is None else RELAY_PORT,
+        "RelayServerPort": None if relay_endpoints is None else WIREGUARD_PORT,
         "RelayServerStaticEndpoints": relay_endpoints,
     }
 
 
+def endpoint(address: str, port: int = WIREGUARD_PORT) -> str:
+    return f"[{address}]:{port}" if ":" in address else f"{address}:{port}"
+
+
+def address_of(endpoint: str) -> str:
+    return endpoint.rpartition(":")[0].strip("[]")
+
+
 def serialize(config: Json) -> str:
     return json.dumps({key: value for key, value in config.items() if value is not None}, separators=(",", ":"))
+
+
+def encode(files: Mapping[str, str]) -> dict[str, str]:
+    return {name: base64.b64encode(text.encode()).decode() for name, text in files.items()}
 
 
 def content_hash(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import TypedDict
 from ..models.workload import Container
 from .class_options import ClassOptions
 from .containerboot import LOCAL_PORT
-from .intent import CONFIG_DIR, Intent, Program
+from .intent import CONFIG_DIR, SHARED_DIR, Intent, Program
 from .kind import ProxyKind
 from .names import (
     DNS_RECORD,
@@ -19,12 +19,14 @@ from .names import (
     RELAY_REPLICA,
     Json,
     Owner,
+    config_name,
     metrics_name,
+    node_port_name,
     replica_name,
     shorten,
 )
 from .observed import Observed
-from .tailscaled import RELAY_PORT
+from .tailscaled import WIREGUARD_PORT
 
 # All replicas share one pod template. Mounting Secrets in blocks lets it stay as it is when a replica is added.
 _MOUNT_BLOCK = 8
@@ -46,8 +48,18 @@ class LoadBalancerValues(TypedDict):
     annotations: dict[str, str]
 
 
+class NodePortValues(TypedDict):
+    name: str
+    pod: str
+    port: int
+    node_port: int
+
+
 class Workload(TypedDict):
     name: str
+    own_name: str
+    governed: bool
+    """Whether the StatefulSet names the headless Service. It cannot change, and a group's does not."""
     namespace: str
     labels: dict[str, str]
     selector: dict[str, str]
@@ -55,6 +67,7 @@ class Workload(TypedDict):
     pod_management: str
     account: str
     account_annotations: dict[str, str]
+    borrowed_account: str
     set_labels: dict[str, str]
     set_annotations: dict[str, str]
     pod_labels: dict[str, str]
@@ -67,9 +80,15 @@ class Workload(TypedDict):
     scratch_dir: str
     config_dir: str
     files: list[str]
-    mounted_secrets: list[str]
+    mounted_secrets: dict[str, str]
+    """By the name of the pod that reads each."""
+    shared_config: str
+    shared_dir: str
     secrets_optional: bool
     permitted_secrets: list[str]
+    watched_secrets: list[str]
+    budget: bool
+    node_ports: list[NodePortValues]
     metrics: MetricsValues | None
     load_balancers: list[LoadBalancerValues]
 
@@ -79,39 +98,53 @@ def workload(kind: ProxyKind, parent: Json, intent: Intent, options: ClassOption
     owner, replicas = kind.owner(parent), len(intent.hostnames)
     program = kind.program(parent, intent, options, settings)
     # A selector cannot change, and outlives a parent that was created again.
-    selector = live["selector"] if live else {"app": parent["metadata"]["uid"]}
+    selector = live["selector"] if live else owner.labels() if intent.sharing else {"app": parent["metadata"]["uid"]}
     mounts = (max(replicas - 1, 0) // _MOUNT_BLOCK + 1) * _MOUNT_BLOCK if kind.scalable else 1
     sysctler = Program("sysctler", settings["image"], env={}, files=[], security_context={"privileged": True})
     record = {DNS_RECORD: "true"} if intent.redirects_pod_ip else {}
+    # A replica that is being removed needs its Secret until it has stopped.
+    pods = [replica_name(name, ordinal) for ordinal in range(max(mounts, len(seen["replicas"])))]
+    configs = {pod: config_name(pod) if kind.separate_config else pod for pod in pods}
     return Workload(
         name=name,
+        own_name=kind.own_name(parent, seen),
+        governed=not intent.sharing,
         namespace=settings["namespace"],
         labels=owner.labels(),
         selector=selector,
         replicas=replicas,
         pod_management=live["pod_management"] if live else "Parallel",
-        account=intent.account or name,
+        account=intent.account or kind.own_name(parent, seen),
+        borrowed_account=intent.borrowed_account,
         account_annotations=dict(intent.account_annotations),
         set_labels=options.stateful_set.labels | owner.labels(),
         set_annotations=options.stateful_set.annotations,
         pod_labels=options.pod.labels | owner.labels() | selector | record,
         pod_annotations=options.pod.annotations,
-        pod_fields=_pod_fields(program, options, seen),
+        pod_fields=_group_pod_fields(intent, selector) | _pod_fields(program, options, seen),
         container=_container(program, options.container),
         init_container=_container(sysctler, options.init_container) if program.needs_sysctler else None,
         probed=program.probed,
         scratch_dir=program.scratch_dir,
         config_dir=CONFIG_DIR,
         files=list(program.files),
-        mounted_secrets=[replica_name(name, ordinal) for ordinal in range(mounts)],
+        mounted_secrets={pod: configs[pod] for pod in pods[:mounts] if program.files},
+        shared_config=intent.sharing.config_map if intent.sharing else "",
+        shared_dir=SHARED_DIR,
         secrets_optional=kind.scalable,
-        # A replica that is being removed needs its Secret until it has stopped.
-        permitted_secrets=[replica_name(name, ordinal) for ordinal in range(max(mounts, len(seen["replicas"])))],
+        permitted_secrets=pods,
+        watched_secrets=list(configs.values()) if program.watches_config else [],
+        # With one replica, a budget would block every drain.
+        budget=intent.sharing is not None and replicas > 1,
+        node_ports=[
+            NodePortValues(name=node_port_name(pod), pod=pod, port=WIREGUARD_PORT, node_port=port)
+            for pod, port in zip(pods, intent.node_ports, strict=False)
+        ],
         metrics=_metrics(kind, owner, options, seen) if "metrics" in program.ports else None,
         load_balancers=[
             LoadBalancerValues(
                 name=replica_name(name, ordinal),
-                port=RELAY_PORT,
+                port=WIREGUARD_PORT,
                 labels=owner.labels() | {RELAY_REPLICA: str(ordinal)},
                 annotations=dict(annotations),
             )
@@ -124,10 +157,22 @@ def extras_of(values: Workload) -> list[list[str]]:
     """The wanted children, of those that `Observed.extras` lists."""
     extras = [["ServiceAccount", values["account"]]]
     extras += [["Service", balancer["name"]] for balancer in values["load_balancers"]]
+    extras += [["Service", node_port["name"]] for node_port in values["node_ports"]]
+    extras += [["PodDisruptionBudget", values["name"]]] if values["budget"] else []
     if metrics := values["metrics"]:
         kinds = ["Service", "ServiceMonitor"] if metrics["monitor_labels"] else ["Service"]
         extras += [[kind, metrics["name"]] for kind in kinds]
     return extras
+
+
+def _group_pod_fields(intent: Intent, selector: dict[str, str]) -> Json:
+    if not intent.sharing:
+        return {}
+    spread = {"maxSkew": 1, "topologyKey": "kubernetes.io/hostname", "whenUnsatisfiable": "ScheduleAnyway"}
+    return {
+        "readinessGates": [{"conditionType": intent.sharing.gate}],
+        "topologySpreadConstraints": [spread | {"labelSelector": {"matchLabels": selector}}],
+    }
 
 
 def _pod_fields(program: Program, options: ClassOptions, seen: Observed) -> Json:
@@ -157,6 +202,7 @@ def _container(program: Program, custom: Container) -> Json:
             "ports": [{"name": name, "containerPort": port, "protocol": "TCP"} for name, port in program.ports.items()],
             "resources": _TOKEN_REQUESTS | (custom.resources or {}),
             "securityContext": program.security_context if custom.security_context is None else custom.security_context,
+            **program.container_fields,
         }
     )
 

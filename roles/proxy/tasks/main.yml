@@ -14,6 +14,11 @@
         proxy_plan: "{{ proxy_parent | meshwright.core.proxy_plan(proxy_seen.observed) }}"
       no_log: true
 
+    - name: Route the traffic of a group's members
+      meshwright.core.write:
+        changes: "{{ proxy_plan.routing }}"
+      when: proxy_plan.routing | length > 0
+
     - name: Get keys for replicas that have no identity
       ansible.builtin.import_tasks: keys.yml
       when: proxy_plan.keys_wanted | length > 0
@@ -39,6 +44,11 @@
         tailnet: "{{ proxy_plan.tailnet }}"
         devices: "{{ proxy_plan.devices_to_delete }}"
       when: proxy_plan.devices_to_delete | length > 0
+
+    - name: Write Tailscale Services
+      meshwright.core.write_services:
+        services: "{{ proxy_plan.services }}"
+      when: proxy_plan.services | length > 0
 
     - name: Remove what is no longer wanted
       meshwright.core.write:

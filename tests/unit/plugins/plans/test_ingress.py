@@ -149,6 +149,6 @@ def test_a_tailnet_without_certificates_is_named(world):
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.text() | st.sampled_from(["${TS_CERT_DOMAIN}", '{"', ',"', "\\"]), max_size=4).map("".join))
 def test_containerboot_replaces_only_our_placeholders(text):
-    loaded = as_loaded(serve_config({f"/{text}": "http://a"}, funnel=True, redirect=False), "app.ts.net")
+    loaded = as_loaded(serve_config({f"/{text}": "http://a"}, "", funnel=True), "app.ts.net")
     assert loaded["Web"] == {"app.ts.net:443": {"Handlers": {f"/{text}": {"Proxy": "http://a"}}}}
     assert loaded["AllowFunnel"] == {"app.ts.net:443": True}

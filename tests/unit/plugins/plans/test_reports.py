@@ -4,7 +4,7 @@ from plugins.plugin_utils.plans.outcome import done, gone, stalled
 from plugins.plugin_utils.plans.reports import failure_report, proxy_report
 from tests.support.objects import NOW, connector, deleting, service
 
-VERDICT = {"status": {}, "notices": [], "parent_patch": None, "unreported": ""}
+VERDICT = {"status": {}, "findings": [], "notices": [], "parent_patch": None, "unreported": ""}
 OUTAGE = {"cause": "unavailable", "message": "Headscale did not answer.", "retry_after": 0}
 
 

@@ -9,6 +9,7 @@ from plugins.plugin_utils.plans.names import (
     DNS_RECORD,
     FINALIZER,
     ROSTER,
+    SERVICE_NAME,
     WAKE,
     Key,
     Owner,
@@ -116,7 +117,7 @@ def test_a_stripped_service_with_children_is_claimed_after_a_pause(tracker, erra
 def test_a_claim_strips_the_sdks_annotations():
     patch = claim_patch(service(EXPOSE | {"ansible.sdk.operatorframework.io/verbosity": "99"}), SETTINGS, False)
     assert patch["metadata"] == {
-        "labels": {CLAIMED: "true"},
+        "labels": {CLAIMED: "true", SERVICE_NAME: None},
         "finalizers": [FINALIZER],
         "annotations": {
             "ansible.sdk.operatorframework.io/verbosity": None,
