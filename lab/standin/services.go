@@ -31,7 +31,7 @@ func (a *api) serviceRoutes() {
 	a.route("PUT /api/v2/tailnet/-/vip-services/{name}", scope, a.putService)
 }
 
-func (a *api) putService(r *http.Request, _ *client) (int, any) {
+func (a *api) putService(r *http.Request, caller *client) (int, any) {
 	s := new(service)
 	if err := json.NewDecoder(r.Body).Decode(s); err != nil {
 		return problem(400, err.Error())
@@ -39,9 +39,17 @@ func (a *api) putService(r *http.Request, _ *client) (int, any) {
 	if string(s.Name) != r.PathValue("name") || s.Name.Validate() != nil {
 		return problem(400, "bad service name")
 	}
-	if old := a.services[s.Name]; old != nil {
+	if err := a.policy.checkTags(caller, s.Tags); err != nil {
+		return problem(400, err.Error())
+	}
+	switch old := a.services[s.Name]; {
+	case old != nil && len(s.Addrs) != 2:
+		return problem(400, "when updating a service, addrs must contain 2 elements")
+	case old != nil:
 		s.Addrs = old.Addrs
-	} else {
+	case a.nameTaken(s.Name.WithoutPrefix(), nil):
+		return problem(400, "name exists but is not a service")
+	default:
 		_, s.Addrs = a.allocate()
 	}
 	a.services[s.Name] = s

@@ -15,6 +15,7 @@ from lab.standin_admin import MINT_KEY, StandinAdmin
 
 KEYS = "/api/v2/tailnet/-/keys"
 DEVICES = "/api/v2/tailnet/-/devices"
+SERVICES = "/api/v2/tailnet/-/vip-services"
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +44,17 @@ def log_in(admin, http):
 
 def mint(http, *tags, **fields):
     return http.post(KEYS, json={"capabilities": {"devices": {"create": {"tags": tags}}}, **fields})
+
+
+def put_service(http, name, **fields):
+    return http.put(f"{SERVICES}/svc:{name}", json={"name": f"svc:{name}", "ports": ["tcp:443"], **fields})
+
+
+@pytest.fixture
+def service(admin):
+    name = f"test-{uuid4().hex}"
+    yield name, put_service(admin.http, name).raise_for_status().json()["addrs"]
+    admin.http.delete(f"{SERVICES}/svc:{name}").raise_for_status()
 
 
 @pytest.mark.parametrize(("client", "secret"), [("meshwright", "wrong"), ("nobody", "right"), ("federated", "")])
@@ -110,6 +122,35 @@ def test_the_policy_or_an_admin_approves_routes(admin):
     finally:
         on_laptop("tailscale", "set", "--advertise-routes=")
         admin.http.post(routes, json={"routes": []})
+
+
+def test_an_update_of_a_service_must_carry_its_addresses(admin, service):
+    name, addresses = service
+    assert put_service(admin.http, name).status_code == 400
+    assert put_service(admin.http, name, addrs=addresses[:1]).status_code == 400
+    assert put_service(admin.http, name, addrs=addresses).json()["addrs"] == addresses
+
+
+def test_a_service_takes_only_held_or_owned_tags(http, log_in, service):
+    name, addresses = service
+    log_in(scopes=["services"])
+    assert put_service(http, name, addrs=addresses, tags=["tag:k8s"]).status_code == 200
+    assert put_service(http, name, addrs=addresses, tags=["tag:laptop"]).status_code == 400
+
+
+def test_a_service_cannot_take_the_name_of_a_device(admin):
+    refusal = put_service(admin.http, "laptop")
+    assert (refusal.status_code, refusal.json()["message"]) == (400, "name exists but is not a service")
+
+
+def test_a_device_cannot_take_the_name_of_a_service(admin, service):
+    name, _ = service
+    on_laptop("tailscale", "set", f"--hostname={name}")
+    try:
+        wait_for("the numbered name", lambda: f"{name}-1.lab.ts.net" in admin.http.get(DEVICES).text)
+    finally:
+        on_laptop("tailscale", "set", "--hostname=")
+        wait_for("the old name", lambda: "laptop.lab.ts.net" in admin.http.get(DEVICES).text)
 
 
 def test_injected_errors_run_out_and_are_counted(admin, http, log_in):
