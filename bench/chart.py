@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from bench.results import Measurement, Results
 from bench.rows import ROWS, Row
-from bench.table import NAMES, number, ratio
+from bench.table import NAMES, bound, number, ratio
 from lab.shell import LabError
 
 _COLUMNS = 2
@@ -41,10 +41,10 @@ def _draw_panel(axes: Axes, row: Row, measurements: list[Measurement], compariso
     above = [max(each.values) - each.median for each in measurements]
     medians = [each.median for each in measurements]
     bars = axes.barh(list(NAMES.values()), medians, xerr=[below, above], color=_COLOURS, height=0.7)
-    labels = [f"{number(median)}{row.unit}" for median in medians]
-    axes.bar_label(bars, [f"{labels[0]}, {comparison}", labels[1]], padding=4)
+    labels = [f"{bound(each)}{number(each.median)}{row.unit}" for each in measurements]
+    axes.bar_label(bars, [f"{labels[0]}, {comparison}".removesuffix(", "), labels[1]], padding=4)
     axes.set_title(row.title, loc="left", size=9, weight="bold")
-    axes.set_xlim(0, 1.6 * max(value for each in measurements for value in each.values))
+    axes.set_xlim(0, 1.6 * max(value for each in measurements for value in each.values) or 1)
     axes.invert_yaxis()
     axes.set_xticks([])
     axes.tick_params(length=0)

@@ -3,6 +3,8 @@
 from bench.api import Json
 from lab.standin_admin import MINT_KEY, StandinAdmin
 
+_SERVICES = "/api/v2/tailnet/-/vip-services"
+
 
 class Control(StandinAdmin):
     @property
@@ -23,6 +25,11 @@ class Control(StandinAdmin):
         for device in self._devices():
             if device["hostname"].startswith(hostname_prefix):
                 self.http.delete(f"/api/v2/device/{device['id']}").raise_for_status()
+
+    def delete_services(self, name_prefix: str) -> None:
+        for service in self.http.get(_SERVICES).raise_for_status().json()["vipServices"]:
+            if service["name"].startswith(f"svc:{name_prefix}"):
+                self.http.delete(f"{_SERVICES}/{service['name']}").raise_for_status()
 
     def _devices(self) -> list[Json]:
         response = self.http.get("/api/v2/tailnet/-/devices", params={"fields": "all"})

@@ -1,6 +1,5 @@
 """For each feature, how a new object and an edit of it are timed. `walk` takes any of them through both."""
 
-import time
 from abc import ABC, abstractmethod
 from base64 import b64decode
 from collections.abc import Iterator
@@ -15,13 +14,11 @@ from bench import objects
 from bench.api import Json, concurrently
 from bench.objects import CONNECTORS, DNS_CONFIGS, INGRESSES, OURS, PODS, SECRETS, SERVICES, TAILNETS
 from bench.results import Sample
-from bench.stage import Stage
+from bench.stage import SHORT_QUIET_SECONDS, Stage
 from bench.timers import staggered, timed, until_reply
 
 NEW, EDIT = "new", "edit"
 
-# Shorter than before a row's first sample, since no operator's start-up has to be waited out.
-_QUIET_SECONDS = 1
 _DNS_TIMEOUT_SECONDS = 0.05
 
 
@@ -49,12 +46,10 @@ def walk(kind: type[Feature], stage: Stage, runs: int) -> Iterator[Sample]:
     feature, names = kind(stage), objects.numbered(stage.fresh_operator(), runs)
     for turn, name in enumerate(names):
         feature.before_create(name)
-        stage.settle(_QUIET_SECONDS)
-        # Pods start on kubelet's one-second beat, so each sample starts at another point of it.
-        time.sleep(turn / runs)
+        stage.take_turn(turn, runs)
         yield feature.create(name).of_part(NEW)
     concurrently(feature.before_edit, names)
-    stage.settle(_QUIET_SECONDS)
+    stage.settle(SHORT_QUIET_SECONDS)
     yield from (sample.of_part(EDIT) for sample in staggered(feature.edit, names))
 
 
@@ -71,7 +66,7 @@ class Ingress(Feature):
 class Egress(Feature):
     def create(self, name: str) -> Sample:
         create = partial(self.stage.api.create, SERVICES, objects.egress_service(name, "laptop"))
-        return until_reply(_cluster_url(name), create, pod="client", page="laptop")
+        return until_reply(objects.cluster_url(name), create, pod="client", page="laptop")
 
     def before_edit(self, name: str) -> None:
         _bring_up_target(self.stage, name)
@@ -79,7 +74,7 @@ class Egress(Feature):
     def edit(self, name: str) -> Sample:
         target = {"metadata": {"annotations": {objects.TAILNET_FQDN: objects.magic_name(_target(name))}}}
         retarget = partial(self.stage.api.patch, f"{SERVICES}/{name}", target)
-        return until_reply(_cluster_url(name), retarget, pod="client")
+        return until_reply(objects.cluster_url(name), retarget, pod="client")
 
 
 class DnsConfig(Feature):
@@ -200,10 +195,6 @@ def _bring_up_target(stage: Stage, name: str) -> None:
 
 def _target(name: str) -> str:
     return f"{name}-target"
-
-
-def _cluster_url(name: str) -> str:
-    return f"http://{objects.cluster_name(name)}/"
 
 
 def _recorder_url(name: str) -> str:

@@ -59,19 +59,20 @@ def take_all(
     for _, neighbours in groupby((row for row in rows if row.runs(name, runs)), key=lambda row: row.work):
         group = list(neighbours)
         with step(f"{name}: {'; '.join(row.title for row in group)}"):
-            samples, error = _take(stage, group[0], group[0].runs(name, runs))
+            samples, error = _take(stage, group, group[0].runs(name, runs))
         for row in group:
             yield row, [sample for sample in samples if sample.part == row.part], error
 
 
-def _take(stage: Stage, row: Row, runs: int) -> tuple[list[Sample], str | None]:
+def _take(stage: Stage, neighbours: list[Row], runs: int) -> tuple[list[Sample], str | None]:
+    row, units = neighbours[0], {each.part: each.unit for each in neighbours}
     stage.set_pods(row.pods)
     samples = []
     try:
         for sample in row.work(stage, runs):
             stage.subject.check()
             part = f"{sample.part}: " if sample.part else ""
-            print(f"    {part}{sample.value:.2f}{row.unit}{_disturbance(sample)}", file=sys.stderr)
+            print(f"    {part}{sample.value:.2f}{units.get(sample.part, '')}{_disturbance(sample)}", file=sys.stderr)
             samples.append(sample)
     except LabError as error:
         print(f"    failed: {error}", file=sys.stderr)

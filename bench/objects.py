@@ -14,11 +14,13 @@ PREFIX = "bench-"
 MANAGED = "tailscale.com/managed=true"
 PARENT_NAME = "tailscale.com/parent-resource"
 HOSTNAME = "tailscale.com/hostname"
+PROXY_GROUP = "tailscale.com/proxy-group"
 TAILNET_FQDN = "tailscale.com/tailnet-fqdn"
 # Tailscale's operator does not mark these children as managed.
 NAMESERVER_PODS = "app=nameserver"
 PEER_RECORDERS = "app.kubernetes.io/managed-by=tailscale-operator,app.kubernetes.io/name=recorder"
 
+REPLICAS = 2
 ROUTE = "10.60.0.0/24"
 NAMESERVER_IP = "10.96.0.53"
 # The OAuth client of every Tailnet.
@@ -30,6 +32,7 @@ CLIENT: Json = {
 }
 
 _TAILSCALE = "/apis/tailscale.com/v1alpha1"
+_ADMISSION = "/apis/admissionregistration.k8s.io/v1"
 _CORE = f"/api/v1/namespaces/{OPERATOR_NAMESPACE}"
 _APPS = f"/apis/apps/v1/namespaces/{OPERATOR_NAMESPACE}"
 _RBAC = f"/apis/rbac.authorization.k8s.io/v1/namespaces/{OPERATOR_NAMESPACE}"
@@ -38,12 +41,17 @@ SERVICES = f"/api/v1/namespaces/{LAB_NAMESPACE}/services"
 INGRESSES = f"/apis/networking.k8s.io/v1/namespaces/{LAB_NAMESPACE}/ingresses"
 CONNECTORS = f"{_TAILSCALE}/connectors"
 DNS_CONFIGS = f"{_TAILSCALE}/dnsconfigs"
+GROUPS = f"{_TAILSCALE}/proxygroups"
+GROUP_POLICIES = f"{_TAILSCALE}/namespaces/{LAB_NAMESPACE}/proxygrouppolicies"
 PEER_RELAYS = f"{_TAILSCALE}/peerrelays"
 PROXY_CLASSES = f"{_TAILSCALE}/proxyclasses"
 RECORDERS = f"{_TAILSCALE}/recorders"
 TAILNETS = f"{_TAILSCALE}/tailnets"
 SECRETS = f"{_CORE}/secrets"
-PARENTS = (SERVICES, INGRESSES, CONNECTORS, DNS_CONFIGS, PEER_RELAYS, PROXY_CLASSES, RECORDERS, TAILNETS, SECRETS)
+PARENTS = (
+    *(SERVICES, INGRESSES, CONNECTORS, DNS_CONFIGS, GROUPS, GROUP_POLICIES),
+    *(PEER_RELAYS, PROXY_CLASSES, RECORDERS, TAILNETS, SECRETS),
+)
 
 PODS = f"{_CORE}/pods"
 CHILD_SERVICES = f"{_CORE}/services"
@@ -54,7 +62,12 @@ STATEFUL_SETS = f"{_APPS}/statefulsets"
 CHILDREN = (
     *(DEPLOYMENTS, REPLICA_SETS, STATEFUL_SETS, PODS, SECRETS, CHILD_SERVICES, f"{_CORE}/configmaps"),
     *(f"{_CORE}/serviceaccounts", f"{_RBAC}/roles", f"{_RBAC}/rolebindings"),
+    f"/apis/discovery.k8s.io/v1/namespaces/{OPERATOR_NAMESPACE}/endpointslices",
+    f"/apis/policy/v1/namespaces/{OPERATOR_NAMESPACE}/poddisruptionbudgets",
 )
+# What a ProxyGroupPolicy becomes. Tailscale's operator gives these no label.
+ADMISSION = (f"{_ADMISSION}/validatingadmissionpolicybindings", f"{_ADMISSION}/validatingadmissionpolicies")
+ADMISSION_NAMES = (f"ts-ingress-{LAB_NAMESPACE}", f"ts-egress-{LAB_NAMESPACE}")
 
 
 def numbered(stem: str, count: int) -> list[str]:
@@ -68,6 +81,10 @@ def magic_name(hostname: str) -> str:
 def cluster_name(service: str) -> str:
     """With its final dot, so that no search path is tried."""
     return f"{service}.{LAB_NAMESPACE}.svc.cluster.local."
+
+
+def cluster_url(service: str) -> str:
+    return f"http://{cluster_name(service)}/"
 
 
 def children_of(name: str) -> str:
@@ -86,9 +103,10 @@ def exposed_service(name: str) -> Json:
     return service
 
 
-def egress_service(name: str, hostname: str) -> Json:
+def egress_service(name: str, hostname: str, **spec: object) -> Json:
     metadata = _metadata(name) | {"annotations": {TAILNET_FQDN: magic_name(hostname)}}
-    return {"metadata": metadata, "spec": {"type": "ExternalName", "externalName": cluster_name("placeholder")}}
+    spec |= {"type": "ExternalName", "externalName": cluster_name("placeholder")}
+    return {"metadata": metadata, "spec": spec}
 
 
 def ingress(name: str, paths: list[str]) -> Json:
@@ -125,6 +143,19 @@ def connector(name: str, routes: list[str], **spec: object) -> Json:
 
 def proxy_class(name: str) -> Json:
     return _custom("ProxyClass", name, {"statefulSet": {"pod": {"labels": {"team": "platform"}}}})
+
+
+def proxy_group(name: str, group_type: str, **spec: object) -> Json:
+    return _custom("ProxyGroup", name, {"type": group_type, "replicas": REPLICAS, **spec})
+
+
+def group_policy(name: str) -> Json:
+    return _custom("ProxyGroupPolicy", name, {"ingress": [name], "egress": [name]})
+
+
+def on_group(member: Json, group: str) -> Json:
+    annotations = member["metadata"].get("annotations", {}) | {PROXY_GROUP: group}
+    return member | {"metadata": member["metadata"] | {"annotations": annotations}}
 
 
 def one_of_each_kind(name: str, control_url: str) -> list[tuple[str, Json]]:

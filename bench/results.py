@@ -20,6 +20,8 @@ class Sample(BaseModel):
     facts: dict[str, float] = {}
     cpu_seconds: dict[str, float] = {}
     """By program, for the whole machine."""
+    unfinished: bool = False
+    """The wait was given up, so the value is a lower bound."""
     part: str = ""
     """Says which row it belongs to, if its work serves several."""
 
@@ -43,6 +45,10 @@ class Measurement(BaseModel):
     @property
     def median(self) -> float:
         return statistics.median(self.values)
+
+    @property
+    def unfinished(self) -> bool:
+        return any(sample.unfinished for sample in self.samples)
 
     def most(self, fact: str) -> float:
         return max(sample.facts[fact] for sample in self.samples)

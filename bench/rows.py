@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from bench import features, work
+from bench import features, groups, work
 from bench.results import Sample, SubjectName
 from bench.stage import Pods, Stage
-from bench.targets import Faster, No, Scales, Target, Under
+from bench.targets import Faster, No, NoMore, Scales, Target, Under, Zero
 
-SECONDS, MEBIBYTES, CORE_PERCENT = " s", " MiB", "% of a core"
+SECONDS, MEBIBYTES, CORE_PERCENT, LOST = " s", " MiB", "% of a core", " lost"
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,21 @@ def _new_and_edit(
         Row(name, new, walk, Pods.RUN, [], most_runs=most_runs, part=features.NEW),
         Row(f"{name}-edit", edit, walk, Pods.RUN, [*edit_targets], most_runs=most_runs, part=features.EDIT),
     )
+
+
+def _join_and_roll(name: str, member: groups.Member, what: str, losses: Target) -> tuple[Row, Row]:
+    walk = partial(groups.join_and_roll, member)
+    join = f"New {what} on a running group, until its first reply"
+    roll = f"Connections to a group's {what} during a rolling restart"
+    return (
+        Row(name, join, walk, Pods.RUN, [Faster(20)], part=groups.JOIN),
+        Row(f"{name}-roll", roll, walk, Pods.RUN, [losses], unit=LOST, part=groups.ROLL),
+    )
+
+
+def _fleet(name: str, member: groups.Member, what: str) -> Row:
+    title = f"200 new {what} on one group, until all reply"
+    return Row(name, title, partial(groups.fleet, member), Pods.RUN, [No("restarts"), Faster(4)], most_runs={"peer": 1})
 
 
 ROWS = (
@@ -80,6 +95,22 @@ ROWS = (
         features.Recorder,
         "New Recorder (stand-in), until the laptop's first HTTPS reply",
         "Recorder (stand-in) env edit, until the new pod replies",
+    ),
+    *_join_and_roll("group-egress", groups.EGRESS, "egress Service", Zero()),
+    *_join_and_roll("group-ingress", groups.INGRESS, "Ingress", NoMore()),
+    *_join_and_roll("group-service", groups.SERVICE, "Service", NoMore()),
+    _fleet("group-egress-200", groups.EGRESS, "egress Services"),
+    _fleet("group-service-200", groups.SERVICE, "Services"),
+    Row("group-api", "New kube-apiserver group, until the laptop's first reply", groups.api_server, Pods.RUN, []),
+    Row("group-policy", "New ProxyGroupPolicy, until admission refuses", groups.policy, Pods.RUN, []),
+    # The peer leaves the Service on its old group too.
+    Row(
+        "group-move",
+        "Service moved to another group, until it replies there",
+        groups.move,
+        Pods.RUN,
+        [],
+        most_runs={"peer": 0},
     ),
     Row("delete", "Deleting 200 Services", work.deletion, Pods.PEND, [Faster(2)]),
     Row("create", "200 new Services", work.creation, Pods.NONE, [Faster(4)]),

@@ -19,6 +19,9 @@ from lab import lifecycle
 from lab.paths import AUDIT_LOG
 from lab.shell import LabError
 
+# Between samples, when no operator's start-up has to be waited out.
+SHORT_QUIET_SECONDS = 1
+
 _PATIENCE_SECONDS = 600
 _POLL_SECONDS = 0.02
 _QUIET_SECONDS = 3
@@ -50,6 +53,7 @@ class Stage:
         self.subject.stop()
         sweep(self.api)
         self.control.delete_devices(PREFIX)
+        self.control.delete_services(PREFIX)
 
     def set_pods(self, pods: Pods) -> None:
         """Also clears the cluster."""
@@ -76,6 +80,11 @@ class Stage:
             if is_calm and time.time() - max(began, activity.last_answer) >= quiet_seconds:
                 return
 
+    def take_turn(self, turn: int, turns: int) -> None:
+        """Settle. Kubelet and admission work on a one-second beat, so each turn then starts at another point of it."""
+        self.settle(SHORT_QUIET_SECONDS)
+        time.sleep(turn / turns)
+
     def poll(self, what: str, condition: Callable[[], bool]) -> None:
         for _ in self._patiently(what):
             if condition():
@@ -98,10 +107,12 @@ class Stage:
             if len(objects) == wanted:
                 return
 
-    def watch(self, what: str, collection: str, selector: str, condition: Callable[[Json], bool]) -> None:
-        """Watch until a matching object meets the condition."""
+    def watch(
+        self, what: str, collection: str, selector: str, condition: Callable[[Json], bool], at_least: int = 1
+    ) -> None:
+        """Watch until so many matching objects meet the condition."""
         for objects, _ in zip(self.api.follow(collection, selector, whole=True), self._patiently(what), strict=True):
-            if any(map(condition, objects.values())):
+            if sum(map(condition, objects.values())) >= at_least:
                 return
 
     def _wait_for_calm(self) -> None:

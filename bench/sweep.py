@@ -1,9 +1,21 @@
 """Clears away what a run leaves, in bulk. No operator may be running."""
 
 import time
+from itertools import product
 
 from bench.api import Api, concurrently
-from bench.objects import CHILDREN, MANAGED, NAMESERVER_PODS, OURS, PARENT_NAME, PARENTS, PEER_RECORDERS, PREFIX
+from bench.objects import (
+    ADMISSION,
+    ADMISSION_NAMES,
+    CHILDREN,
+    MANAGED,
+    NAMESERVER_PODS,
+    OURS,
+    PARENT_NAME,
+    PARENTS,
+    PEER_RECORDERS,
+    PREFIX,
+)
 from lab.shell import LabError
 
 _RECHECK_SECONDS = 0.05
@@ -22,6 +34,8 @@ def sweep(api: Api) -> None:
     for collection in CHILDREN:
         for selector in (MANAGED, PEER_RECORDERS, NAMESERVER_PODS):
             _delete_all(api, collection, selector)
+    for collection, name in product(ADMISSION, ADMISSION_NAMES):
+        api.delete(collection, fieldSelector=f"metadata.name={name}")
 
 
 def _delete_all(api: Api, collection: str, selector: str) -> None:

@@ -1,6 +1,6 @@
 """The results as a Markdown table, which reads as well in a terminal."""
 
-from bench.results import Results, SubjectName
+from bench.results import Measurement, Results, SubjectName
 from bench.rows import ROWS, SECONDS, Row
 from bench.targets import No, Scales
 
@@ -24,23 +24,27 @@ def number(value: float) -> str:
     return f"{value:.{2 if value < 10 else 1 if value < 100 else 0}f}"
 
 
+def bound(measurement: Measurement) -> str:
+    return "over " if measurement.unfinished else ""
+
+
 def ratio(row: Row, results: Results) -> str:
     ours, peer = (results.figures(row.name, subject) for subject in NAMES)
     for target in row.targets:
         if isinstance(target, Scales) and ours and (smaller := results.figures(target.smaller_row, "meshwright")):
             return f"{number(ours.median / smaller.median)}x the time for {target.smaller_work}"
-    if not (ours and peer):
+    if not (ours and peer and ours.median and peer.median) or ours.unfinished:
         return ""
     less, more = ("faster", "slower") if row.unit == SECONDS else ("less", "more")
     low, high = sorted((ours.median, peer.median))
-    return f"{number(high / low)}x {less if ours.median <= peer.median else more}"
+    return f"{bound(peer)}{number(high / low)}x {less if ours.median <= peer.median else more}"
 
 
 def verdict(row: Row, results: Results) -> str:
     ours = results.rows.get(row.name, {}).get("meshwright")
     if ours is None:
         return "not measured"
-    if ours.error:
+    if ours.error or ours.unfinished:
         return "failed"
     if not row.targets:
         return ""
@@ -57,7 +61,7 @@ def _figure(row: Row, results: Results, subject: SubjectName) -> str:
     values = measurement.values
     spread = f" ({number(min(values))}-{number(max(values))})" if len(values) > 1 else ""
     counts = [f"{target.fact}: {measurement.most(target.fact):.0f}" for target in row.targets if isinstance(target, No)]
-    return ", ".join([f"{number(measurement.median)}{row.unit}{spread}", *counts])
+    return ", ".join([f"{bound(measurement)}{number(measurement.median)}{row.unit}{spread}", *counts])
 
 
 def _provenance(results: Results) -> list[str]:

@@ -14,7 +14,9 @@ class Faster:
 
     def is_met(self, ours: Measurement, row: str, results: Results) -> bool | None:
         peer = results.figures(row, "peer")
-        return peer.median >= self.times * ours.median if peer else None
+        if peer and peer.median >= self.times * ours.median:
+            return True
+        return False if peer and not peer.unfinished else None
 
 
 @dataclass(frozen=True)
@@ -60,4 +62,25 @@ class No:
         return ours.most(self.fact) == 0
 
 
-type Target = Faster | Scales | Under | No
+@dataclass(frozen=True)
+class Zero:
+    """In every run."""
+
+    def __str__(self) -> str:
+        return "none"
+
+    def is_met(self, ours: Measurement, row: str, results: Results) -> bool:
+        return not any(ours.values)
+
+
+@dataclass(frozen=True)
+class NoMore(Faster):
+    """Than the peer, for a row that counts."""
+
+    times: int = 1
+
+    def __str__(self) -> str:
+        return "no more"
+
+
+type Target = Faster | Zero | Scales | Under | No
