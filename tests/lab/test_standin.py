@@ -149,7 +149,7 @@ def test_a_device_cannot_take_the_name_of_a_service(admin, service):
     try:
         wait_for("the numbered name", lambda: f"{name}-1.lab.ts.net" in admin.http.get(DEVICES).text)
     finally:
-        on_laptop("tailscale", "set", "--hostname=")
+        on_laptop("tailscale", "set", "--hostname=laptop")
         wait_for("the old name", lambda: "laptop.lab.ts.net" in admin.http.get(DEVICES).text)
 
 
