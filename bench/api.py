@@ -1,5 +1,6 @@
 """A small Kubernetes client on paths and dicts. It must be cheap: it shares the machine with what it measures."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from json import loads
@@ -15,6 +16,7 @@ from lab.shell import LabError
 type Json = dict[str, Any]
 
 _REQUESTS_AT_ONCE = 8
+_ATTEMPTS = 5
 _WATCH_SECONDS = 5
 _METADATA_ONLY = "application/json;as=PartialObjectMetadata{};g=meta.k8s.io;v=v1"
 
@@ -72,7 +74,12 @@ class Api:
             yield {"type": "BOOKMARK"}
 
     def _send(self, method: str, path: str, **arguments: Any) -> Json:
-        response = self._http.request(method, path, **arguments)
+        for _ in range(_ATTEMPTS):
+            response = self._http.request(method, path, **arguments)
+            # The first request for a new kind gets this, while the API server fills its cache.
+            if response.status_code != httpx2.codes.TOO_MANY_REQUESTS:
+                break
+            time.sleep(int(response.headers.get("Retry-After", 1)))
         if response.is_error:
             raise LabError(f"the API server refused {method} {path}: {response.text.strip()}")
         body: Json = response.json()

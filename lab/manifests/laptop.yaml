@@ -6,6 +6,7 @@ metadata:
   namespace: lab
   annotations:
     kubectl.kubernetes.io/default-container: laptop
+    records: '{"version": "v1alpha1", "ip4": {"udp.ts.net": ["192.0.2.1"]}}'
 spec:
   automountServiceAccountToken: false
   terminationGracePeriodSeconds: 1
@@ -61,7 +62,19 @@ spec:
     - name: web
       image: busybox:1.37
       command: [sh, -c, "echo 'Hello from the ${name}' > /tmp/index.html && exec httpd -f -h /tmp"]
+    # Something that answers over UDP, on port 1053.
+    - name: dns
+      image: tailscale/k8s-nameserver:stable
+      volumeMounts:
+        - name: records
+          mountPath: /config
   volumes:
+    - name: records
+      downwardAPI:
+        items:
+          - path: records.json
+            fieldRef:
+              fieldPath: metadata.annotations['records']
     - name: state
       emptyDir: {}
     - name: ca
