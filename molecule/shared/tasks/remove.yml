@@ -11,3 +11,13 @@
       - lookup('live', kinds, '--namespace=tailscale', '--selector=tailscale.com/managed') == []
   vars:
     kinds: pods,statefulsets,services,secrets,serviceaccounts,roles,rolebindings
+
+- name: Nor is a Tailscale Service, or anything that the garbage collector takes
+  ansible.builtin.assert:
+    that:
+      - tailnet_services == {}
+      - lookup('live', kinds, '--namespace=tailscale', '--selector=tailscale.com/managed') == []
+  vars:
+    kinds: configmaps,endpointslices,poddisruptionbudgets
+  retries: 10
+  delay: 1

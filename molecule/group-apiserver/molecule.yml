@@ -1,0 +1,3 @@
+---
+# kubectl on the laptop, through kube-apiserver ProxyGroups. Needs CONTROL=tailscale.
+{}

@@ -1,0 +1,3 @@
+---
+# Egress Services on a ProxyGroup, and a ProxyGroupPolicy.
+{}

@@ -1,0 +1,3 @@
+---
+# Ingresses on a ProxyGroup. Needs CONTROL=tailscale.
+{}
