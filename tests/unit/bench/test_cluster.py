@@ -52,9 +52,15 @@ def test_a_sweep_takes_the_benchmarks_objects_despite_finalizers_and_nothing_els
     for collection, manifest in objects.one_of_each_kind("bench-a", "https://control.test"):
         manifest["metadata"]["finalizers"] = ["tailscale.com/finalizer"]
         api.create(collection, manifest)
+    api.create(objects.GROUPS, objects.proxy_group("bench-a", "egress"))
+    api.create(objects.GROUP_POLICIES, objects.group_policy("bench-a"))
+    bindings = objects.ADMISSION[0]
+    for name in ("ts-egress-lab", "ts-egress-other"):
+        api.create(bindings, {"metadata": {"name": name}, "spec": {"policyName": name, "validationActions": ["Deny"]}})
     refuse_other_proxies(api)
 
     sweep(api)
+    assert names(api, bindings) == {"ts-egress-other"}
     assert not any(api.metadata(collection, OURS) for collection in objects.PARENTS)
     assert names(api, PODS) == set()
     assert names(api, SERVICES) == {"backend"}

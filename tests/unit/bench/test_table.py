@@ -11,9 +11,9 @@ MACHINE = Machine(processor="Test", cores=2, memory_gib=8, linux="6.1", kubernet
 ROW = {row.name: row for row in ROWS}
 
 
-def measured(*values, error=None, **facts):
+def measured(*values, error=None, unfinished=False, **facts):
     samples = [
-        Sample(value=value, facts={name: each[run] for name, each in facts.items()}) for run, value in enumerate(values)
+        Sample(value=value, unfinished=unfinished, facts={name: each[run] for name, each in facts.items()}) for run, value in enumerate(values)
     ]
     return Measurement(version="1.0", commit="abc1234", date="2027-01-02", samples=samples, error=error)
 
@@ -43,6 +43,15 @@ def results_of(row, ours=None, peer=None):
         ("ingress-edit", measured(3.1), measured(60), "missed"),
         ("ingress", measured(3), measured(2), ""),
         ("ingress", measured(error="no reply"), measured(2), "failed"),
+        ("group-egress-roll", measured(0, 0, 0), measured(0), "met"),
+        ("group-egress-roll", measured(0, 0, 1), measured(5), "missed"),
+        ("group-ingress-roll", measured(0), measured(0), "met"),
+        ("group-ingress-roll", measured(4), measured(4), "met"),
+        ("group-ingress-roll", measured(5), measured(4), "missed"),
+        ("group-egress-200", measured(10, restarts=[1]), measured(360), "missed"),
+        ("group-egress-200", measured(90, restarts=[0]), measured(360, unfinished=True), "met"),
+        ("group-egress-200", measured(91, restarts=[0]), measured(360, unfinished=True), "not compared"),
+        ("group-egress-200", measured(360, restarts=[0], unfinished=True), measured(2000), "failed"),
         ("memory", measured(200, 210, 255), None, "met"),
         ("memory", measured(200, 210, 256), None, "missed"),
         ("idle", measured(0.9, writes=[0]), None, "met"),
@@ -68,6 +77,18 @@ def test_the_large_fleet_is_judged_against_our_own_small_one(seconds, verdict, r
 )
 def test_a_ratio_says_who_is_ahead(row, ours, peer, ratio):
     assert table.ratio(ROW[row], results_of(row, measured(ours), measured(peer))) == ratio
+
+
+@pytest.mark.parametrize(("ours", "peer"), [(0, 0), (0, 3), (3, 0)])
+def test_a_count_of_zero_has_no_ratio(ours, peer):
+    assert table.ratio(ROW["group-egress-roll"], results_of("group-egress-roll", measured(ours), measured(peer))) == ""
+
+
+def test_a_wait_that_was_given_up_is_shown_as_a_bound():
+    ours, peer = measured(30, restarts=[0]), measured(360, restarts=[0], unfinished=True)
+    text = table.render(results_of("group-service-200", ours, peer))
+    assert "over 360 s" in text
+    assert "over 12.0x faster" in text
 
 
 def test_a_line_has_the_median_the_spread_and_the_worst_counts():
