@@ -35,7 +35,7 @@ def measure(rows: Sequence[Row], runs: int, *, ours: bool, peer: Path | None, fi
         if ours:
             subjects["meshwright"] = nullcontext(Meshwright(api, template))
         if peer:
-            subjects["peer"] = installed_peer(peer, api, control, template)
+            subjects["peer"] = installed_peer(peer, control, template)
         for name, installation in subjects.items():
             with installation as subject:
                 stage, version = Stage(api, control, subject), subject.version()

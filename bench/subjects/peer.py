@@ -8,9 +8,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bench.api import Api, Json
+from bench.api import Json
 from bench.control import Control
-from bench.objects import LABELS, OURS
 from bench.usage import kibibytes, read_process
 from lab.chart import NAMESPACE
 from lab.cluster import kubectl
@@ -20,9 +19,6 @@ from lab.shell import LabError, run, wait_for
 _LOG = LOGS / "peer.log"
 _ACCOUNT = ("--namespace", NAMESPACE, "--filename", Path(__file__).with_name("peer.yaml"))
 _HOSTNAME = "peer-operator"
-_CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
-# It does not start without these. The chart has the other kinds.
-_KINDS = (("ProxyGroup", "proxygroups", "Cluster"), ("ProxyGroupPolicy", "proxygrouppolicies", "Namespaced"))
 
 
 class Peer:
@@ -87,23 +83,10 @@ class Peer:
 
 
 @contextmanager
-def installed_peer(program: Path, api: Api, control: Control, template: Json) -> Iterator[Peer]:
+def installed_peer(program: Path, control: Control, template: Json) -> Iterator[Peer]:
     """Give the cluster what the peer needs, for a while. Its proxies get the settings in Meshwright's `template`."""
     with ExitStack() as undo:
         undo.callback(control.delete_devices, _HOSTNAME)
         undo.callback(kubectl, "delete", "--ignore-not-found", *_ACCOUNT)
-        undo.callback(api.delete, _CRDS, labelSelector=OURS)
         kubectl("apply", *_ACCOUNT)
-        present = {crd["name"] for crd in api.metadata(_CRDS)}
-        for crd in (_schemaless_crd(*kind) for kind in _KINDS):
-            if crd["metadata"]["name"] not in present:
-                api.create(_CRDS, crd)
-        kubectl("wait", "--for=condition=Established", "customresourcedefinitions", "--all")
         yield Peer(program, Path(undo.enter_context(TemporaryDirectory(prefix="peer-"))), template)
-
-
-def _schemaless_crd(kind: str, plural: str, scope: str) -> Json:
-    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
-    version = {"name": "v1alpha1", "served": True, "storage": True, "schema": schema, "subresources": {"status": {}}}
-    spec = {"group": "tailscale.com", "scope": scope, "names": {"kind": kind, "plural": plural}, "versions": [version]}
-    return {"metadata": {"name": f"{plural}.tailscale.com", "labels": LABELS}, "spec": spec}

@@ -13,7 +13,8 @@ ROW = {row.name: row for row in ROWS}
 
 def measured(*values, error=None, unfinished=False, **facts):
     samples = [
-        Sample(value=value, unfinished=unfinished, facts={name: each[run] for name, each in facts.items()}) for run, value in enumerate(values)
+        Sample(value=value, unfinished=unfinished, facts={name: each[run] for name, each in facts.items()})
+        for run, value in enumerate(values)
     ]
     return Measurement(version="1.0", commit="abc1234", date="2027-01-02", samples=samples, error=error)
 
