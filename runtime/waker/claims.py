@@ -2,8 +2,7 @@
 
 import secrets
 
-from plugins.plugin_utils.plans.claimed import ClaimedKind
-from plugins.plugin_utils.plans.kinds import PROXY_KINDS
+from plugins.plugin_utils.plans.kinds import MEMBER_KINDS
 from plugins.plugin_utils.plans.names import (
     CHILDLESS,
     CLAIMED,
@@ -23,15 +22,14 @@ _SDK_PREFIX = "ansible.sdk.operatorframework.io/"
 
 def awaits_claim(resource: Json) -> bool:
     """Whether the SDK's selector hides the object."""
-    return isinstance(PROXY_KINDS.get(resource["kind"]), ClaimedKind) and labels_of(resource).get(CLAIMED) != "true"
+    return resource["kind"] in MEMBER_KINDS and labels_of(resource).get(CLAIMED) != "true"
 
 
 def claim_patch(resource: Json, settings: Settings, has_children: bool) -> Json | None:
     """Show an object to the SDK. Adding the finalizer here saves the SDK a write and a run."""
     finalizers = resource["metadata"].get("finalizers", [])
     held = FINALIZER in finalizers
-    kind = PROXY_KINDS[resource["kind"]]
-    assert isinstance(kind, ClaimedKind)
+    kind = MEMBER_KINDS[resource["kind"]]
     wanted = has_children or kind.asks_for_proxy(resource, settings)
     # An object that is being deleted takes no new finalizer, and without one it gets no run.
     if not awaits_claim(resource) or not (held or (wanted and not is_deleting(resource))):

@@ -29,6 +29,8 @@ def test_defaults(render):
 def test_every_value_reaches_the_pod(render):
     release = render(EVERY_VALUE)
     assert release.env == render().env | {
+        "API_PROXY_GROUP": "tailscale-operator-api",
+        "API_PROXY_MODE": "auth",
         "COREDNS_CONFIG_MAP": "kube-system/rke2-coredns",
         "MESHWRIGHT_RUNNER": "stock",
         "MESHWRIGHT_WORKERS": "4",
@@ -90,7 +92,7 @@ def test_tag_spellings(render, tags):
     assert render({"proxyConfig": {"defaultTags": tags}}).env["PROXY_TAGS"] == "tag:a,tag:b"
 
 
-@pytest.mark.parametrize(("flag", "count"), [(True, 6), ("true", 6), ("True", 6), (False, 0), ("false", 0)])
+@pytest.mark.parametrize(("flag", "count"), [(True, 8), ("true", 8), ("True", 8), (False, 0), ("false", 0)])
 def test_install_crds(render, flag, count):
     assert len(render({"installCRDs": flag}).of_kind("CustomResourceDefinition")) == count
 
@@ -173,7 +175,11 @@ def test_pod_labels_cannot_break_the_selector(render):
 )
 def test_names(render, name, values, expected):
     release = render(values, "--set=installCRDs=false,ingressClass.enabled=false", name=name)
-    assert {item["metadata"]["name"] for item in release.objects} == {expected, f"{expected}-grants"}
+    assert {item["metadata"]["name"] for item in release.objects} == {
+        expected,
+        f"{expected}-grants",
+        f"{expected}-proxy-groups",
+    }
     assert release.pod["spec"]["serviceAccountName"] == release.env["OPERATOR_SERVICE_ACCOUNT_NAME"] == expected
 
 
@@ -226,11 +232,29 @@ def test_unknown_keys_are_named_and_change_nothing(render):
 
 
 def test_values_with_no_effect_are_named_and_change_nothing(render):
-    release = render("{apiServerProxyConfig: {mode: false}, operatorConfig: {hostname: a}}")
+    release = render("{operatorConfig: {defaultTags: 'tag:a'}}")
     assert release.objects == render().objects
-    for key in ("apiServerProxyConfig.mode", "operatorConfig.hostname"):
-        assert f"- {key} has no effect yet" in release.notes
-    assert "apiServerProxyConfig.allowImpersonation" not in release.notes
+    assert "- operatorConfig.defaultTags has no effect yet" in release.notes
+    assert "operatorConfig.sharedACMEAccountKey" not in release.notes
+
+
+@pytest.mark.parametrize(
+    ("values", "mode", "impersonates"),
+    [
+        ("{}", None, False),
+        ("{mode: true}", "auth", True),
+        ("{mode: 'true'}", "auth", True),
+        ("{mode: noauth}", "noauth", False),
+        ("{mode: 'false', allowImpersonation: 'true'}", None, True),
+    ],
+)
+def test_only_a_value_that_asks_for_it_lets_anything_impersonate(render, values, mode, impersonates):
+    release = render(f"apiServerProxyConfig: {values}")
+    assert release.env.get("API_PROXY_MODE") == mode
+    assert (
+        any("impersonate" in rule["verbs"] for role in release.of_kind("ClusterRole") for rule in role["rules"])
+        is impersonates
+    )
 
 
 def test_tailscales_operator_image_gets_a_warning(render):

@@ -8,11 +8,12 @@ from ..plans.class_options import node_port_of
 from ..plans.drift import freeze
 from ..plans.groups.apiserver import configured_hostname, service_hostname
 from ..plans.groups.certificates import rights_name
-from ..plans.groups.fleet import API_SERVER, dns_suffix, impersonates, shared_config_name
+from ..plans.groups.egress import usual_config_key
+from ..plans.groups.fleet import API_SERVER, dns_suffix, impersonates, shared_config_name, shared_files
 from ..plans.groups.observed import Certificate, NodePorts, ObservedGroup
 from ..plans.groups.records import RECORD_FILE, read_line, read_record_text, roster_name
 from ..plans.groups.static_endpoints import ADDRESSES_A_REPLICA, configured_addresses, port_range
-from ..plans.kinds import PROXY_KINDS
+from ..plans.kinds import MEMBER_KINDS, PROXY_KINDS
 from ..plans.names import (
     AUTH_PROXY_ACCOUNT,
     MANAGED,
@@ -24,7 +25,7 @@ from ..plans.names import (
     owner_in,
     replica_name,
 )
-from ..plans.observed import certificate_digest
+from ..plans.observed import certificate_digest, json_field, parse_json
 from .name_observer import read_names
 from .survey import Survey
 
@@ -40,7 +41,8 @@ def read_group(survey: Survey) -> None:
     objects = {f"{kind}/{name}": found for kind, name in wanted if (found := kube.get(kind, namespace, name))}
     kinds = {"egress": ("ConfigMap", "Service", "EndpointSlice"), "ingress": ("ConfigMap", "Secret")}
     listed = kube.lists(kinds.get(group_type, ("Secret",)), namespace, labels)
-    records = _records(survey, listed.pop("ConfigMap", []), objects.get(f"ConfigMap/{roster_name(survey.owner)}"))
+    roster = objects.get(f"ConfigMap/{roster_name(survey.owner)}")
+    records = _records(survey, listed.pop("ConfigMap", []), roster)
     secrets = listed.pop("Secret", [])
     objects |= {f"{kind}/{item['metadata']['name']}": item for kind, items in listed.items() for item in items}
 
@@ -54,6 +56,7 @@ def read_group(survey: Survey) -> None:
         seen["extras"].append(["PodDisruptionBudget", seen["name"]])
     seen["references"]["group"] = ObservedGroup(
         records=records,
+        awaited=[] if roster or serves_api else _awaited(survey, records, objects.get("/".join(wanted[0]))),
         objects={key: freeze(found) for key, found in objects.items()},
         families=_families([headless] if headless else listed.get("Service", [])),
         certificates=_certificates(survey, secrets, hostnames),
@@ -74,12 +77,30 @@ def _records(survey: Survey, config_maps: list[Json], roster: Json | None) -> di
     for key, text in (roster or {}).get("data", {}).items():
         if key not in records and (line := read_line(text)):
             record = line["record"]
-            member = record["kind"] in PROXY_KINDS and survey.kube.get(
+            member = record["kind"] in MEMBER_KINDS and survey.kube.get(
                 record["kind"], record["namespace"], record["name"]
             )
             if member and not is_deleting(member) and group_name(member) == survey.parent["metadata"]["name"]:
                 records[key] = ""
     return records
+
+
+def _awaited(survey: Survey, records: dict[str, str], config_map: Json | None) -> list[str]:
+    """With no roster, the config is that of Tailscale's operator. Writing it too soon would drop members."""
+    files = [parse_json(text, dict) for text in shared_files(config_map).values()]
+    served = {key for file in files for key in (*file, *json_field(file, "Services", dict))}
+    if not served or is_deleting(survey.parent):
+        return []
+    settings, awaited = survey.seen["settings"], []
+    for name, kind in MEMBER_KINDS.items():
+        for member in survey.kube.items(name, "", {}):
+            if kind.wanted_group(member, settings) == survey.parent["metadata"]["name"]:
+                owner = kind.owner(member)
+                keys = {usual_config_key(owner.namespace, owner.name), f"svc:{kind.wanted_hostname(member, settings)}"}
+                record = read_record_text(records.get(owner.roster_key(), ""))
+                if keys & served and not (record and record["entry"]):
+                    awaited.append(f"{name} {owner.namespace}/{member['metadata']['name']}")
+    return awaited
 
 
 def _families(services: list[Json]) -> list[str]:

@@ -1,13 +1,12 @@
 """Read what a Service or Ingress has to do with groups."""
 
-from ..plans.claimed import ClaimedKind
 from ..plans.drift import freeze
 from ..plans.groups.fleet import group_owner
 from ..plans.groups.kind import AVAILABLE
 from ..plans.groups.observed import GroupSummary, Membership
 from ..plans.groups.records import read_record, record_name, roster_name
 from ..plans.inputs import is_object_name
-from ..plans.kinds import PROXY_KINDS
+from ..plans.kinds import MEMBER_KINDS, PROXY_KINDS
 from ..plans.names import SLICE_SERVICE, Json, is_deleting
 from ..plans.observed import has_ready_endpoint
 from ..plans.outcome import holds
@@ -19,8 +18,7 @@ from .survey import Survey
 def read_membership(survey: Survey) -> None:
     """Adds nothing for a parent that neither asks for a group nor is still in one."""
     kube, parent, settings = survey.kube, survey.parent, survey.seen["settings"]
-    kind = PROXY_KINDS[parent["kind"]]
-    assert isinstance(kind, ClaimedKind)
+    kind = MEMBER_KINDS[parent["kind"]]
     asked = kind.wanted_group(parent, settings)
     stored = kube.get("ConfigMap", survey.namespace, record_name(survey.owner))
     if not (asked or stored):

@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator
 
-from ..plans.claimed import ClaimedKind
 from ..plans.drift import freeze
 from ..plans.groups.claims import claim_label, claim_name, claimed_hostname, read_claim
 from ..plans.groups.observed import ServiceName, ServiceNames
 from ..plans.groups.records import read_record, record_name
-from ..plans.kinds import PROXY_KINDS
+from ..plans.kinds import MEMBER_KINDS, PROXY_KINDS
 from ..plans.names import PARENT_NAME, PARENT_NAMESPACE, PARENT_TYPE, SERVICE_NAME, Json, labels_of
 from ..plans.observed import read_state
 from .control import service_control
 from .errors import CallError
 from .survey import Survey
 
-_MEMBER_KINDS = {name: kind for name, kind in PROXY_KINDS.items() if isinstance(kind, ClaimedKind)}
 _KIND_NAMES = {kind.parent_type: name for name, kind in PROXY_KINDS.items()}
 
 
@@ -82,7 +80,7 @@ def _rivals(survey: Survey, hostname: str, tailnet: str) -> Iterator[str]:
         if (record := kube.get("ConfigMap", namespace, name)) and read_record(record):
             yield describe_owner(record)
     created = survey.parent["metadata"]["creationTimestamp"]
-    for name, kind in _MEMBER_KINDS.items():
+    for name, kind in MEMBER_KINDS.items():
         for metadata in kube.cached(name, "", {SERVICE_NAME: hostname}):
             older = metadata["creationTimestamp"] < created and kube.get(name, metadata["namespace"], metadata["name"])
             if older and kind.wanted_hostname(older, survey.seen["settings"]) == hostname:

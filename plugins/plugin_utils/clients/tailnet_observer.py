@@ -1,9 +1,8 @@
 """Read what a Tailnet's outcome depends on."""
 
-from ..plans.claimed import ClaimedKind
 from ..plans.groups.claims import claimed_hostname, read_claim
 from ..plans.inputs import InvalidInputError
-from ..plans.kinds import PROXY_KINDS
+from ..plans.kinds import MEMBER_KINDS, PROXY_KINDS
 from ..plans.names import MANAGED, Json, is_deleting
 from ..plans.settings import Settings
 from ..plans.tailnet import ObservedTailnet
@@ -31,7 +30,7 @@ def _users(kube: Kube, tailnet: str) -> list[str]:
     return [
         f"{name} {parent['metadata']['name']}"
         for name, kind in PROXY_KINDS.items()
-        if not isinstance(kind, ClaimedKind)
+        if name not in MEMBER_KINDS
         for parent in kube.items(name, "", {})
         if kind.tailnet(parent) == tailnet
     ]

@@ -8,7 +8,7 @@ from .replica import ReplicaPlan
 from .routes import routes_in_effect
 from .serve import NO_CERTIFICATES, NO_HTTPS, as_loaded, serialize_serve
 from .settings import Settings
-from .tailscaled import CONFIG_FILE, SERVE_FILE, serialize, tailscaled_config
+from .tailscaled import CONFIG_FILE, GROUP_CONFIG_FILE, SERVE_FILE, serialize, tailscaled_config
 
 LOCAL_PORT = 9002
 _DEBUG_PORT = 9001
@@ -46,7 +46,7 @@ def program(intent: Intent, options: ClassOptions, settings: Settings) -> Progra
         image=settings["image"],
         pull_policy="Always",
         env=environment(POD_FIELDS | ({"POD_IPS": "status.podIPs"} if intent.sharing else {}), env),
-        files=[CONFIG_FILE, SERVE_FILE] if intent.serve else [CONFIG_FILE],
+        files=[CONFIG_FILE, SERVE_FILE] if intent.serve else [_config_file(intent)],
         ports=ports,
         probed=True,
         needs_sysctler=not intent.userspace and not _turns_on_forwarding(intent, options),
@@ -70,7 +70,8 @@ def _turns_on_forwarding(intent: Intent, options: ClassOptions) -> bool:
 class ContainerbootReplica(ReplicaPlan):
     def wanted_files(self) -> dict[str, str]:
         config, pod = self.config, self.pod
-        files = {CONFIG_FILE: self._config()}
+        main = _config_file(self.intent)
+        files = {main: self._config()}
         if self.intent.serve:
             files[SERVE_FILE] = serialize_serve(self.intent.serve)
         stored = {name: config["files"].get(name, "") for name in files} if config else {}
@@ -85,7 +86,7 @@ class ContainerbootReplica(ReplicaPlan):
             and (self._lags() or not self._in_effect(signed))
             and self.seen["now"] >= pod["config_time"] + _patience(stored)
         )
-        return stored | {CONFIG_FILE: f"{stored[CONFIG_FILE]}\n"} if missed else stored
+        return stored | {main: f"{stored[main]}\n"} if missed else stored
 
     def program_obstacle(self, pod: Pod) -> Outcome | None:
         state = self.signed_state
@@ -136,6 +137,10 @@ class ContainerbootReplica(ReplicaPlan):
         )
 
 
+def _config_file(intent: Intent) -> str:
+    return GROUP_CONFIG_FILE if intent.sharing else CONFIG_FILE
+
+
 def _patience(files: dict[str, str]) -> float:
     """Seconds to wait for a reload. Each trailing newline is an earlier attempt, and doubles it."""
-    return float(min(2 ** files[CONFIG_FILE].count("\n"), _LONGEST_PATIENCE))
+    return float(min(2 ** "".join(files.values()).count("\n"), _LONGEST_PATIENCE))

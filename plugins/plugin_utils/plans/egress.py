@@ -16,6 +16,7 @@ _OLDER_IP = "tailscale.com/ts-tailnet-target-ip"
 TARGET_ANNOTATIONS = (_FQDN, _IP, _OLDER_IP)
 # An EndpointSlice holds 100, and one is for health checks.
 MAX_PORTS = 99
+HEALTH_PORT = "tailscale-health-check"
 
 
 def target_annotations(service: Json) -> dict[str, str]:
@@ -38,12 +39,14 @@ def target_env(service: Json, *, accepts_routes: bool) -> dict[str, str]:
 def group_entry(service: Json) -> EgressEntry:
     """A group shares its pods' address among its members, so it forwards only the ports that each one lists."""
     _, ip, fqdn = _target(service)
-    ports = {(port.get("protocol", "TCP"), port["port"]) for port in service["spec"].get("ports", [])}
+    ports = {(port.get("protocol", "TCP"), port["port"]): port.get("name") for port in service["spec"].get("ports", [])}
     if not 0 < len(ports) <= MAX_PORTS:
         raise InvalidInputError("spec.ports", f"a ProxyGroup forwards the ports listed here; list 1 to {MAX_PORTS}")
     if any(protocol not in ("TCP", "UDP") for protocol, _ in ports):
         raise InvalidInputError("spec.ports", "a ProxyGroup forwards only TCP and UDP; remove the other ports")
-    names = [f"{protocol.lower()}-{number}" for protocol, number in sorted(ports)]
+    if HEALTH_PORT in ports.values():
+        raise InvalidInputError("spec.ports", f"the group needs the name {HEALTH_PORT} itself; choose another")
+    names = {f"{protocol.lower()}-{number}": name or "tailscale-unnamed" for (protocol, number), name in ports.items()}
     return EgressEntry(type="egress", ip=ip, fqdn=fqdn, ports=names)
 
 

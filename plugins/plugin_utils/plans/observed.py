@@ -21,8 +21,18 @@ from .names import (
     labels_of,
 )
 from .settings import Settings
-from .tailscaled import API_PROXY_FILE, CONFIG_FILE, EGRESS_FILE, FORWARDS_FILE, KEY_FILE, SERVE_FILE, content_hash
+from .tailscaled import (
+    API_PROXY_FILE,
+    CONFIG_FILE,
+    EGRESS_FILE,
+    FORWARDS_FILE,
+    GROUP_CONFIG_FILE,
+    KEY_FILE,
+    SERVE_FILE,
+    content_hash,
+)
 
+_FILES = (CONFIG_FILE, GROUP_CONFIG_FILE, API_PROXY_FILE, SERVE_FILE, KEY_FILE)
 _ORDINARY_WAITS = ("ContainerCreating", "PodInitializing")
 
 
@@ -174,11 +184,11 @@ def read_state(secret: Json) -> State:
         relay_endpoints=[str(endpoint) for endpoint in json_field(profile, "RelayServerStaticEndpoints", list)],
         services=[str(service) for service in json_field(profile, "AdvertiseServices", list)],
     )
-    config = parse_json(data.get(CONFIG_FILE) or data.get(API_PROXY_FILE, ""), dict)
+    config = parse_json(data.get(CONFIG_FILE) or data.get(GROUP_CONFIG_FILE) or data.get(API_PROXY_FILE, ""), dict)
     return State(
         uid=secret["metadata"]["uid"],
         labels=labels_of(secret),
-        files={name: data[name] for name in (CONFIG_FILE, SERVE_FILE, KEY_FILE, API_PROXY_FILE) if name in data},
+        files={name: data[name] for name in _FILES if name in data},
         auth_key=json_field(config, "AuthKey", str) or data.get(KEY_FILE) or None,
         key_expiry=_seconds(annotations.get(KEY_EXPIRY, "")),
         key_tags=annotations.get(KEY_TAGS),

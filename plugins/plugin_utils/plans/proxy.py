@@ -6,7 +6,7 @@ from .claimed import flag
 from .groups.group import group_plan
 from .groups.member import member_plan
 from .inputs import InvalidInputError
-from .kinds import PROXY_KINDS
+from .kinds import MEMBER_KINDS, PROXY_KINDS
 from .lifecycle import keep_up, prepare, take_down
 from .names import PAUSED, Json, is_deleting
 from .observed import Observed
@@ -24,7 +24,7 @@ def proxy_plan(parent: Json, seen: Observed, new_keys: Mapping[str, str] | None 
         elif "group" in seen["references"]:
             plan = group_plan(parent, seen, new_keys or {})
         elif "membership" in seen["references"]:
-            plan = member_plan(kind, parent, seen)
+            plan = member_plan(MEMBER_KINDS[parent["kind"]], parent, seen)
         elif is_deleting(parent) or not kind.asks_for_proxy(parent, seen["settings"]):
             plan = take_down(kind, parent, seen)
         else:

@@ -9,6 +9,8 @@ from .names import Json
 
 # containerboot takes the highest cap-N that its tailscaled supports.
 CONFIG_FILE = "cap-107.hujson"
+# Tailscale's operator has this one for groups, and a pod reads only the file that it booted with.
+GROUP_CONFIG_FILE = "cap-106.hujson"
 SERVE_FILE = "serve-config"
 API_PROXY_FILE = "config.hujson"
 EGRESS_FILE = "egress-services"

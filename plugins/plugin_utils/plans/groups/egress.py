@@ -9,8 +9,9 @@ from typing import Any
 
 from ..changes import Change, delete
 from ..containerboot import LOCAL_PORT
-from ..egress import cluster_name
-from ..names import DNS_NAME, DNS_RECORD, SLICE_SERVICE, Json, Owner
+from ..egress import HEALTH_PORT, cluster_name
+from ..inputs import tidy_name
+from ..names import DNS_NAME, DNS_RECORD, SLICE_SERVICE, Json, Owner, labels_of, owner_in
 from ..observed import json_field, parse_json
 from ..routes import needs_a_route
 from ..tailscaled import EGRESS_FILE
@@ -19,7 +20,6 @@ from .records import EgressEntry, Entry, Line, dump
 
 # Tailscale's operator keeps to the first thousand. All are below the node ports and the ephemeral ones.
 _FIRST_PORT, _USUAL_END, _END = 10000, 11000, 30000
-_HEALTH_PORT = "tailscale-health-check"
 _PINGS_A_REPLICA = 3
 _EGRESS_LABEL = {"tailscale.com/svc-type": "egress"}
 
@@ -27,26 +27,27 @@ _EGRESS_LABEL = {"tailscale.com/svc-type": "egress"}
 def route_egress(fleet: Fleet, old_files: Mapping[str, str]) -> Routing:
     routing = Routing(lines=fleet.admit(partial(_objection, fleet)))
     entries = {key: entry for key, line in routing.lines.items() if (entry := _entry(line))}
-    names = {key: _service_name(fleet, key) for key in entries}
+    names = _service_names(fleet, entries)
+    keys = _config_keys(names)
     ports = allocate(
         {key: entry["ports"] for key, entry in entries.items()},
-        [{key: line["ports"] for key, line in fleet.old_lines.items()}, _ports_in(old_files, names)],
+        [{key: line["ports"] for key, line in fleet.old_lines.items()}, _ports_in(old_files, keys)],
     )
-    config = {names[key]: _config(fleet, names[key], entry, ports[key]) for key, entry in entries.items()}
+    config = {keys[key]: _config(fleet, names[key], entry, ports[key]) for key, entry in entries.items()}
     routing.files = {EGRESS_FILE: dump(config), "hep-pings": str(_PINGS_A_REPLICA * fleet.replicas)}
     targets = {host.ordinal: _loaded_targets(host, config) for host in fleet.hosts}
-    routing.lagging = {ordinal for ordinal, loaded in targets.items() if loaded is None or len(loaded) < len(config)}
+    routing.lagging = {ordinal for ordinal, loaded in targets.items() if len(loaded) < len(config)}
 
     slices = set()
     for key, entry in entries.items():
         name, line, labels = names[key], routing.lines[key], fleet.member_labels(key) | _EGRESS_LABEL
-        reached = {host.ordinal: targets[host.ordinal].get(name, []) for host in fleet.hosts}
+        reached = {host.ordinal: targets[host.ordinal].get(keys[key], []) for host in fleet.hosts}
         serving = set()
         for family in _families(fleet, entry):
             hosts = [host for host in fleet.hosts if _of(family, reached[host.ordinal]) and _of(family, _ips(host))]
             serving |= {host.ordinal for host in hosts}
             slices.add(slice_name := f"{name}-{family.lower()}")
-            body = _slice(fleet, name, labels, family, hosts, ports[key])
+            body = _slice(fleet, name, labels, family, hosts, _pod_ports(entry, ports[key]))
             routing.after += fleet.ensure("EndpointSlice", slice_name, body)
         line["ports"] = ports[key]
         if not fleet.view["families"]:
@@ -116,15 +117,34 @@ def _objection(fleet: Fleet, entry: Entry) -> str:
     return ""
 
 
-def _service_name(fleet: Fleet, key: str) -> str:
-    """It differs from group to group, so that two never write the same Service during a move."""
-    member = Owner(*key.split("_"))
-    return member._replace(type=f"{member.type}/{fleet.owner.name}").child_name()
+def _service_names(fleet: Fleet, keys: Iterable[str]) -> dict[str, str]:
+    """Each differs from group to group, so that two never write the same Service during a move."""
+    members = {key: Owner(*key.split("_")) for key in keys}
+    names = {key: one._replace(type=f"{one.type}/{fleet.owner.name}").child_name() for key, one in members.items()}
+    # Tailscale's operator gives them random names, which clients have resolved.
+    for name in set(fleet.names_of("Service")) - set(names.values()):
+        owner = owner_in(labels_of(fleet.live("Service", name) or {}))
+        if owner and owner.roster_key() in names:
+            names[owner.roster_key()] = name
+    return names
 
 
-def _ports_in(files: Mapping[str, str], names: Mapping[str, str]) -> dict[str, dict[str, int]]:
+def usual_config_key(namespace: str, name: str) -> str:
+    return f"{namespace}-{name}"
+
+
+def _config_keys(service_names: Mapping[str, str]) -> dict[str, str]:
+    """The usual key can be another member's too or, as it names a chain in the firewall, tailscaled's own."""
+    members: dict[str, str] = {}
+    for key, service in service_names.items():
+        usual = usual_config_key(*key.split("_")[1:])
+        members[f"{service}.svc" if usual in members or usual.startswith("ts-") else usual] = key
+    return {key: config_key for config_key, key in members.items()}
+
+
+def _ports_in(files: Mapping[str, str], keys: Mapping[str, str]) -> dict[str, dict[str, int]]:
     config = parse_json(files.get(EGRESS_FILE, ""), dict)
-    return {key: _port_map(json_field(config, name, dict)) for key, name in names.items()}
+    return {key: _port_map(json_field(config, name, dict)) for key, name in keys.items()}
 
 
 def _port_map(entry: Json) -> dict[str, int]:
@@ -166,9 +186,13 @@ def _loaded_targets(host: Host, config: Json) -> dict[str, list[Any]]:
     return {
         name: json_field(echo, "tailnetTargetIPs", list)
         for name, entry in config.items()
-        if (echo := json_field(loaded, name, dict)).get("tailnetTarget") == entry["tailnetTarget"]
-        and _port_map(echo) == _port_map(entry)
+        if _target(echo := json_field(loaded, name, dict)) == _target(entry) and _port_map(echo) == _port_map(entry)
     }
+
+
+def _target(entry: Json) -> str:
+    target = json_field(entry, "tailnetTarget", dict)
+    return tidy_name(json_field(target, "ip", str) or json_field(target, "fqdn", str))
 
 
 def _ips(host: Host) -> list[str]:
@@ -184,14 +208,19 @@ def _families(fleet: Fleet, entry: EgressEntry) -> list[str]:
     return [family for family in fleet.view["families"] if entry["fqdn"] or _of(family, [entry["ip"]])]
 
 
-def _slice(fleet: Fleet, name: str, labels: Json, family: str, hosts: list[Host], ports: Mapping[str, int]) -> Json:
-    pod_ports = [{"name": port, "protocol": _split(port)[0], "port": number} for port, number in ports.items()]
+def _pod_ports(entry: EgressEntry, ports: Mapping[str, int]) -> list[Json]:
+    return [
+        {"name": entry["ports"][port], "protocol": _split(port)[0], "port": number} for port, number in ports.items()
+    ]
+
+
+def _slice(fleet: Fleet, name: str, labels: Json, family: str, hosts: list[Host], pod_ports: list[Json]) -> Json:
     return {
         "metadata": {
             "labels": labels | {SLICE_SERVICE: name, "endpointslice.kubernetes.io/managed-by": "tailscale.com"}
         },
         "addressType": family,
-        "ports": [*pod_ports, {"name": _HEALTH_PORT, "protocol": "TCP", "port": LOCAL_PORT}],
+        "ports": [*pod_ports, {"name": HEALTH_PORT, "protocol": "TCP", "port": LOCAL_PORT}],
         "endpoints": [
             {
                 "addresses": _of(family, _ips(host)),
@@ -213,10 +242,10 @@ def _service_writes(
         # Neither can be edited.
         return [delete("Service", fleet.namespace, name, live["metadata"]["uid"])]
     service_ports = [
-        {"name": port, "protocol": _split(port)[0], "port": _split(port)[1], "targetPort": number}
+        {"name": entry["ports"][port], "protocol": _split(port)[0], "port": _split(port)[1], "targetPort": number}
         for port, number in ports.items()
     ]
-    health = {"name": _HEALTH_PORT, "protocol": "TCP", "port": _health_port(ports), "targetPort": LOCAL_PORT}
+    health = {"name": HEALTH_PORT, "protocol": "TCP", "port": _health_port(ports), "targetPort": LOCAL_PORT}
     metadata = {"labels": labels | {DNS_RECORD: "true"}, "annotations": {DNS_NAME: entry["fqdn"]}}
     spec = {
         "type": "ClusterIP",

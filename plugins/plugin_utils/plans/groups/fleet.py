@@ -9,7 +9,7 @@ from ..changes import Change
 from ..drift import ensure, thaw
 from ..inputs import tidy_name
 from ..names import AUTH_PROXY_ACCOUNT, GROUP_TYPE, PROXY_GROUP, Json, Owner, replica_name, shorten
-from ..observed import Observed, Pod, State, signed_state
+from ..observed import Observed, Pod, State, secret_text, signed_state
 from .observed import ObservedGroup
 from .records import Entry, Line, Record, dump, read_line, read_record_text, roster_name
 
@@ -132,6 +132,10 @@ def shared_config_name(group: Json, seen: Observed) -> str:
     return f"{seen['name']}-{group['spec']['type']}-config"
 
 
+def shared_files(config_map: Json | None) -> dict[str, str]:
+    return secret_text({"data": (config_map or {}).get("binaryData", {})})
+
+
 def dns_suffix(seen: Observed) -> str:
     devices = [state["device"] for replica in seen["replicas"] if (state := replica["state"])]
     return next((device["name"].partition(".")[2] for device in devices if device and device["name"]), "")
@@ -147,4 +151,4 @@ def _size(entry: Entry | None) -> int:
         return 0
     if entry["type"] == "web":
         return 700 + (len(dump(entry)) + 12 * len(entry["proxies"])) * (2 if entry["plain"] == "endpoint" else 1)
-    return 500 + len(dump(entry)) + (60 * len(entry["ports"]) if entry["type"] == "egress" else 0)
+    return 500 + len(dump(entry)) + (50 * len(entry["ports"]) if entry["type"] == "egress" else 0)

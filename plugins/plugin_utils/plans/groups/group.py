@@ -1,6 +1,5 @@
 """The plan for a ProxyGroup: its replicas, and all that they do for its members."""
 
-import base64
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -19,7 +18,7 @@ from .apiserver import configured_hostname, route_apiserver, service_hostname
 from .certificates import Certificates
 from .claims import Wish
 from .egress import remove_others, route_egress
-from .fleet import API_SERVER, Fleet, Routing, dns_suffix, impersonates, shared_config_name
+from .fleet import API_SERVER, Fleet, Routing, dns_suffix, impersonates, shared_config_name, shared_files
 from .ingress import advertised_by, route_ingress
 from .kind import AVAILABLE
 from .records import dump, roster_name
@@ -35,6 +34,11 @@ def group_plan(parent: Json, seen: Observed, new_keys: Mapping[str, str]) -> Pla
     fleet = Fleet(parent, seen, _KIND.replica_count(parent) or _running_count(parent, seen))
     if is_deleting(parent):
         return _take_down(fleet)
+    if awaited := fleet.view["awaited"]:
+        message = (
+            f"All stays as it is until {awaited[0]} has been taken over. If this lasts, see its status and events."
+        )
+        return do_nothing(waiting(message, _LOST_RECORD_RECHECK))
     plan = _api_server_plan(fleet, new_keys) if parent["spec"]["type"] == API_SERVER else _members_plan(fleet, new_keys)
     serving = sum(host.pod["gate_open"] for host in fleet.hosts)
     reason, message = AVAILABLE if serving else "ProxyGroupCreating", f"{serving} of {fleet.replicas} replicas serve."
@@ -50,9 +54,9 @@ def _running_count(parent: Json, seen: Observed) -> int:
 def _members_plan(fleet: Fleet, new_keys: Mapping[str, str]) -> Plan:
     name, roster, labels = shared_config_name(fleet.parent, fleet.seen), roster_name(fleet.owner), fleet.owner.labels()
     live = fleet.live("ConfigMap", name)
-    stored = (live or {}).get("binaryData", {})
-    old_files = {file: base64.b64decode(text or "").decode(errors="replace") for file, text in stored.items()}
-    routing = route_egress(fleet, old_files) if fleet.parent["spec"]["type"] == "egress" else route_ingress(fleet)
+    routing = (
+        route_egress(fleet, shared_files(live)) if fleet.parent["spec"]["type"] == "egress" else route_ingress(fleet)
+    )
     routing.before += ensure_config_map(fleet.namespace, name, live, labels, encode(routing.files), "binaryData")
     lines = {key: dump(line) for key, line in routing.lines.items()}
     routing.after += ensure_config_map(
@@ -158,7 +162,8 @@ def _take_down(fleet: Fleet) -> Plan:
     """With no replica left to take over, a pod has no reason to drain."""
     plan, namespace, seen = take_down(_KIND, fleet.parent, fleet.seen), fleet.namespace, fleet.seen
     plan["routing"] = remove_others(fleet) + Certificates(fleet, {}, ()).removals()
-    plan["config"] += [
+    # Before the StatefulSet's controller deletes them: kubelet does not cut short a hook that it has started.
+    plan["routing"] += [
         delete("Pod", namespace, replica_name(seen["name"], ordinal), pod["uid"], grace=1)
         for ordinal, replica in enumerate(seen["replicas"])
         if (pod := replica["pod"])

@@ -9,7 +9,6 @@ from ..claimed import ClaimedKind, Request
 from ..drift import ensure_config_map, thaw
 from ..egress import point_at
 from ..inputs import InvalidInputError, quote
-from ..kind import ProxyKind
 from ..lifecycle import has_proxy, prepare, take_down
 from ..names import PROXY_GROUP, SERVICE_NAME, Json, is_deleting, shorten
 from ..observed import Observed
@@ -27,8 +26,7 @@ _RECHECK = 30.0
 _FIRST_STATUS = 10.0
 
 
-def member_plan(kind: ProxyKind, parent: Json, seen: Observed) -> Plan:
-    assert isinstance(kind, ClaimedKind)
+def member_plan(kind: ClaimedKind, parent: Json, seen: Observed) -> Plan:
     member = _Member(kind, parent, seen)
     if not member.group:
         return member.leave()
@@ -95,11 +93,10 @@ class _Member:
         if stays:
             # Bad input for the proxy that is to take over leaves the member in its group.
             prepare(self.kind, parent, seen)
-        if self.record and (self.entry or self.line):
+        if self.record and self.line:
             plan = do_nothing(waiting(f"ProxyGroup {self.record['group']} has not let go yet."))
             plan["config"] = self._write_record(self.record["group"], None)
-            if not self.line:
-                plan["verdict"]["outcome"]["retry_in"] = _NEXT_STEP
+            plan["verdict"]["unreported"] = "Leaving" if self.entry else ""
             return plan
         plan, former = do_nothing(waiting("The group has let go.", _NEXT_STEP)), self.view["names"]["former"]
         published = parent.get("status", {}).get("loadBalancer", {}).get("ingress", [])

@@ -62,6 +62,8 @@ class NodePorts(TypedDict):
 class ObservedGroup(TypedDict):
     records: dict[str, str]
     """By roster key. A member that has lost its record, but still asks for the group, has an empty one."""
+    awaited: list[str]
+    """Members that the config serves, but that have neither a record nor a line in the roster yet."""
     objects: dict[str, Frozen]
     """By kind and name, such as ConfigMap/web-ingress-config."""
     families: list[str]

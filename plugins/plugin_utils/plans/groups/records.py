@@ -15,8 +15,8 @@ class EgressEntry(TypedDict):
     type: Literal["egress"]
     ip: str
     fqdn: str
-    ports: list[str]
-    """Each as protocol and number, such as tcp-80."""
+    ports: dict[str, str]
+    """The name of each, by protocol and number, such as tcp-80."""
 
 
 class ForwardEntry(TypedDict):
