@@ -13,6 +13,7 @@ from ..plugin_utils.plans.class_options import class_options
 from ..plugin_utils.plans.dnsconfig import dnsconfig_plan
 from ..plugin_utils.plans.groups.policy import policy_plan
 from ..plugin_utils.plans.literal import literal
+from ..plugin_utils.plans.pod_patch import patched_pod
 from ..plugin_utils.plans.proxy import proxy_plan
 from ..plugin_utils.plans.proxyclass import proxyclass_plan
 from ..plugin_utils.plans.reports import failure_report, outcome_report, proxy_report, unless_rolling
@@ -31,6 +32,7 @@ class FilterModule:
             "failure_report": failure_report,
             "literal": literal,
             "outcome_report": outcome_report,
+            "patched_pod": patched_pod,
             "policy_plan": policy_plan,
             "proxy_plan": proxy_plan,
             "proxy_report": proxy_report,

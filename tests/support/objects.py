@@ -9,7 +9,7 @@ from plugins.plugin_utils.plans.names import CONFIG_HASH, CONFIG_TIME, KEY_EXPIR
 from plugins.plugin_utils.plans.observed import read_state
 from plugins.plugin_utils.plans.proxy import proxy_plan
 from plugins.plugin_utils.plans.settings import parse_settings
-from plugins.plugin_utils.plans.tailscaled import CONFIG_FILE, SERVE_FILE
+from plugins.plugin_utils.plans.tailscaled import ADDRESS_MAP_FILE, CONFIG_FILE, FORWARDS_FILE, SERVE_FILE
 
 NOW = 1_800_000_000.0
 ENVIRON = {"OPERATOR_NAMESPACE": "tailscale", "PROXY_IMAGE": "tailscale/tailscale:v1.102.5"}
@@ -94,6 +94,8 @@ class World:
             self._write(change)
         if values := plan["workload"]:
             facts = {key: values[key] for key in ("name", "replicas", "selector", "pod_management")}
+            env = {variable["name"]: variable.get("value") for variable in values["container"]["env"]}
+            facts |= {"target": env.get("TS_DEST_IP", ""), "pod_refused": False}
             self.stateful_set = facts | {"uid": "set-uid", "revision": "r1"}
         self.devices -= {device["id"] for device in plan["devices_to_delete"]}
         for change in plan["removals"]:
@@ -120,6 +122,9 @@ class World:
                 device_fqdn=f"{config['Hostname']}.example.ts.net.",
                 device_ips=addresses,
             )
+            if mapped := self.secrets[name]["data"].get(ADDRESS_MAP_FILE):
+                echo = {"configs": json.loads(base64.b64decode(mapped))}
+                self.secrets[name]["data"] |= encoded(**{FORWARDS_FILE: json.dumps(echo)})
             if serve := self.secrets[name]["data"].get(SERVE_FILE):
                 domain = f"{config['Hostname']}.example.ts.net"
                 loaded = base64.b64decode(serve).decode().replace("${TS_CERT_DOMAIN}", domain)

@@ -63,6 +63,32 @@ spec:
                         type: string
                       description: More annotations for the StatefulSet.
                       type: object
+                    podPatch:
+                      properties:
+                        metadata:
+                          properties:
+                            labels:
+                              additionalProperties:
+                                maxLength: 63
+                                pattern: ^(([a-zA-Z0-9][-._a-zA-Z0-9]*)?[a-zA-Z0-9])?$
+                                type: string
+                              description: As `pod.labels`, over which these win.
+                              type: object
+                            annotations:
+                              additionalProperties:
+                                type: string
+                              description: As `pod.annotations`, over which these win.
+                              type: object
+                          type: object
+                          description: More labels and annotations for the pods.
+                        spec:
+                          description: Any fields of a PodSpec. Containers, variables and volumes are matched by name, and
+                            the container `tailscale` is the proxy's own.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
+                      description: 'Merged into the pod template last, for what `pod` has no field for: volumes, sidecars,
+                        `hostNetwork`.'
                     pod:
                       properties:
                         imagePullSecrets:
@@ -966,6 +992,10 @@ spec:
                     acceptRoutes:
                       type: boolean
                       description: Lets the proxies use routes that other devices advertise. Off unless set.
+                    userspace:
+                      description: Runs the proxies without privileges, so that they pass the Pod Security level `restricted`.
+                        What needs the kernel, such as an egress or a Service's UDP port, is refused. Off unless set.
+                      type: boolean
                   type: object
                   description: How the proxies behave on the tailnet.
                 tailscaledConfig:

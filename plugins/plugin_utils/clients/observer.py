@@ -21,6 +21,7 @@ from ..plans.names import (
 )
 from ..plans.observed import Observed, Replica, is_established, read_pod, read_state, read_stateful_set
 from ..plans.settings import Settings
+from .admission import pod_refusal
 from .control import tailnet_settings
 from .control_http import ControlCall
 from .kube import Kube
@@ -53,6 +54,8 @@ def observe(kube: Kube, settings: Settings, parent: Json, calls: list[ControlCal
         extras=_metrics_children(kube, namespace, metrics_name(name)) if may_have_metrics else [],
         can_monitor=proxy_class is not None and can_monitor(kube, proxy_class),
     )
+    if live:
+        seen["pod_refusal"] = pod_refusal(kube, live, seen)
     for read_references in READERS.get(parent["kind"], ()):
         read_references(Survey(kube, parent, seen, calls))
     return seen, [without_managers(live) | {"status": None}] if live else []

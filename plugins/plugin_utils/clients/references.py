@@ -4,11 +4,12 @@ import socket
 from collections.abc import Callable
 from ipaddress import ip_address
 
+from ..plans.forwarding import is_headless
 from ..plans.ingress_paths import backend_names
 from ..plans.inputs import is_object_name
 from ..plans.kinds import PROXY_KINDS
 from ..plans.names import RELAY_REPLICA, SLICE_SERVICE, Json, is_deleting, labels_of, replica_name
-from ..plans.observed import Backend, LoadBalancer
+from ..plans.observed import Backend, HeadlessPods, LoadBalancer, read_headless_pods
 from ..plans.recorder import account_name
 from .control import access_by_name, control
 from .group_observer import read_group
@@ -27,15 +28,24 @@ def _read_backends(survey: Survey) -> None:
 
 
 def _backend(kube: Kube, service: Json) -> Backend:
-    metadata, spec = service["metadata"], service["spec"]
+    spec = service["spec"]
     ports, pod_ports = spec.get("ports", []), {}
-    if spec.get("clusterIP") == "None" and any(isinstance(port.get("targetPort"), str) for port in ports):
-        slices = kube.items("EndpointSlice", metadata["namespace"], {SLICE_SERVICE: metadata["name"]})
-        pod_ports = {
-            port.get("name", ""): port["port"] for one in slices for port in one["ports"] or [] if "port" in port
-        }
+    if is_headless(service) and any(isinstance(port.get("targetPort"), str) for port in ports):
+        pod_ports = _headless_pods(kube, service)["ports"]
     external_name = spec["externalName"] if spec["type"] == "ExternalName" else ""
     return Backend(cluster_ip=spec.get("clusterIP", ""), external_name=external_name, ports=ports, pod_ports=pod_ports)
+
+
+def _read_headless(survey: Survey) -> None:
+    if is_headless(survey.parent):
+        survey.seen["references"]["headless"] = _headless_pods(survey.kube, survey.parent)
+
+
+def _headless_pods(kube: Kube, service: Json) -> HeadlessPods:
+    metadata = service["metadata"]
+    return read_headless_pods(
+        list(kube.items("EndpointSlice", metadata["namespace"], {SLICE_SERVICE: metadata["name"]}))
+    )
 
 
 def _read_load_balancers(survey: Survey) -> None:
@@ -83,5 +93,5 @@ READERS: dict[str, list[Callable[[Survey], None]]] = {
     "PeerRelay": [_read_load_balancers],
     "ProxyGroup": [read_group],
     "Recorder": [_read_recorder],
-    "Service": [read_membership],
+    "Service": [_read_headless, read_membership],
 }

@@ -34,6 +34,11 @@ class TailscaleConfig(Model):
     accept_routes: bool | None = Field(
         default=None, description="Lets the proxies use routes that other devices advertise. Off unless set."
     )
+    userspace: bool = Field(
+        default=False,
+        description="Runs the proxies without privileges, so that they pass the Pod Security level `restricted`. "
+        "What needs the kernel, such as an egress or a Service's UDP port, is refused. Off unless set.",
+    )
 
 
 class TailscaledConfig(Model):

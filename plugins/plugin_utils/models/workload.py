@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from .base import KubernetesObject, Model, embedded
 
@@ -90,11 +90,33 @@ class Pod(BasePod):
     )
 
 
+class PodPatchMetadata(Model):
+    labels: dict[str, LabelValue] = Field(default={}, description="As `pod.labels`, over which these win.")
+    annotations: dict[str, str] = Field(default={}, description="As `pod.annotations`, over which these win.")
+
+
+class PodPatch(Model):
+    metadata: PodPatchMetadata | None = Field(default=None, description="More labels and annotations for the pods.")
+    # A patch is partial, so a PodSpec's schema would demand fields that it has no need of.
+    spec: Annotated[
+        KubernetesObject, WithJsonSchema({"type": "object", "x-kubernetes-preserve-unknown-fields": True})
+    ] = Field(
+        default={},
+        description="Any fields of a PodSpec. Containers, variables and volumes are matched by name, and the "
+        "container `tailscale` is the proxy's own.",
+    )
+
+
 class BaseStatefulSet(Model):
     labels: dict[str, LabelValue] = Field(
         default={}, description="More labels for the StatefulSet. They cannot override the operator's own."
     )
     annotations: dict[str, str] = Field(default={}, description="More annotations for the StatefulSet.")
+    pod_patch: PodPatch | None = Field(
+        default=None,
+        description="Merged into the pod template last, for what `pod` has no field for: volumes, sidecars, "
+        "`hostNetwork`.",
+    )
 
 
 class StatefulSet(BaseStatefulSet):

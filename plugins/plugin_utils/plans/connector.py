@@ -41,6 +41,7 @@ class Connector(ProxyKind):
             env={"TS_INTERNAL_APP": "k8s-operator-connector-resource"},
             routes=advertised_routes(field, routes, exit_node=spec.exit_node),
             app_connector=spec.app_connector is not None,
+            userspace=options.userspace,
         )
 
     def status(self, parent: Json, seen: Observed, devices: Sequence[Device]) -> Json:

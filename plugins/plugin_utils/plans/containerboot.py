@@ -2,25 +2,36 @@
 
 from .class_options import ClassOptions
 from .intent import CONFIG_DIR, UNPRIVILEGED_CONTAINER, UNPRIVILEGED_POD, Intent, Program, environment
-from .observed import Pod, State, parse_json
+from .observed import Pod, State, json_field, parse_json
 from .outcome import Outcome, stalled, waiting
 from .replica import ReplicaPlan
 from .routes import routes_in_effect
-from .serve import NO_CERTIFICATES, NO_HTTPS, as_loaded, serialize_serve
+from .serve import NO_CERTIFICATES, NO_HTTPS, as_loaded, serialize_serve, serves_https
 from .settings import Settings
-from .tailscaled import CONFIG_FILE, GROUP_CONFIG_FILE, SERVE_FILE, serialize, tailscaled_config
+from .tailscaled import (
+    ADDRESS_MAP_FILE,
+    CONFIG_FILE,
+    FORWARDS_VARIABLE,
+    GROUP_CONFIG_FILE,
+    SERVE_FILE,
+    TARGET_VARIABLE,
+    serialize,
+    tailscaled_config,
+)
 
 LOCAL_PORT = 9002
 _DEBUG_PORT = 9001
 POD_FIELDS = {"POD_IP": "status.podIP", "POD_NAME": "metadata.name", "POD_UID": "metadata.uid"}
 _STAGING_DIRECTORY = "https://acme-staging-v02.api.letsencrypt.org/directory"
 _LONGEST_PATIENCE = 256
+_FILE_VARIABLES = {SERVE_FILE: "TS_SERVE_CONFIG", ADDRESS_MAP_FILE: FORWARDS_VARIABLE}
 
 
 def program(intent: Intent, options: ClassOptions, settings: Settings) -> Program:
     metrics, debug = (wanted and not intent.redirects_pod_ip for wanted in (options.metrics, options.debug))
+    pod_ip = "[$(POD_IP)]" if settings["ipv6_pods"] else "$(POD_IP)"
     # Never a wildcard address, which the tailnet could reach. Load balancers and groups check health from outside.
-    local_address = "$(POD_IP)" if metrics or intent.load_balancers or intent.sharing else "127.0.0.1"
+    local_address = pod_ip if metrics or intent.load_balancers or intent.sharing else "127.0.0.1"
     env = {
         "TS_USERSPACE": str(intent.userspace).lower(),
         "TS_KUBE_SECRET": "$(POD_NAME)",
@@ -34,11 +45,14 @@ def program(intent: Intent, options: ClassOptions, settings: Settings) -> Progra
     ports = {}
     if metrics:
         env["TS_ENABLE_METRICS"], ports["metrics"] = "true", LOCAL_PORT
+    elif options.host_network:
+        # The scheduler then keeps two proxies off one node, where they would share this port and the tunnel device.
+        ports["health"] = LOCAL_PORT
     if debug:
-        env["TS_DEBUG_ADDR_PORT"], ports["debug"] = f"$(POD_IP):{_DEBUG_PORT}", _DEBUG_PORT
+        env["TS_DEBUG_ADDR_PORT"], ports["debug"] = f"{pod_ip}:{_DEBUG_PORT}", _DEBUG_PORT
         env["TS_TAILSCALED_EXTRA_ARGS"] = "--debug=$(TS_DEBUG_ADDR_PORT)"
-    if intent.serve:
-        env["TS_SERVE_CONFIG"] = f"{CONFIG_DIR}/$(POD_NAME)/{SERVE_FILE}"
+    files = _further_files(intent)
+    env |= {_FILE_VARIABLES[name]: f"{CONFIG_DIR}/$(POD_NAME)/{name}" for name in files}
     if "TS_SERVE_CONFIG" in env:
         env |= certificate_env(options)
     return Program(
@@ -46,7 +60,7 @@ def program(intent: Intent, options: ClassOptions, settings: Settings) -> Progra
         image=settings["image"],
         pull_policy="Always",
         env=environment(POD_FIELDS | ({"POD_IPS": "status.podIPs"} if intent.sharing else {}), env),
-        files=[CONFIG_FILE, SERVE_FILE] if intent.serve else [_config_file(intent)],
+        files=[_config_file(intent), *files],
         ports=ports,
         probed=True,
         needs_sysctler=not intent.userspace and not _turns_on_forwarding(intent, options),
@@ -61,19 +75,23 @@ def certificate_env(options: ClassOptions) -> dict[str, str]:
     return env | ({"TS_DEBUG_ACME_DIRECTORY_URL": _STAGING_DIRECTORY} if options.staging_certificates else {})
 
 
+def _further_files(intent: Intent) -> dict[str, str]:
+    files = {} if intent.serve is None else {SERVE_FILE: serialize_serve(intent.serve)}
+    return files if intent.address_map is None else files | {ADDRESS_MAP_FILE: serialize(intent.address_map)}
+
+
 def _turns_on_forwarding(intent: Intent, options: ClassOptions) -> bool:
     """For a target address, a privileged containerboot does. An init container would cost the pod a second."""
     customized = options.container.security_context is not None or options.pod.tailscale_init_container is not None
-    return not customized and not {"TS_DEST_IP", "TS_TAILNET_TARGET_IP"}.isdisjoint(intent.env)
+    has_target = not {TARGET_VARIABLE, "TS_TAILNET_TARGET_IP"}.isdisjoint(intent.env)
+    return has_target and not customized and intent.address_map is None
 
 
 class ContainerbootReplica(ReplicaPlan):
     def wanted_files(self) -> dict[str, str]:
         config, pod = self.config, self.pod
         main = _config_file(self.intent)
-        files = {main: self._config()}
-        if self.intent.serve:
-            files[SERVE_FILE] = serialize_serve(self.intent.serve)
+        files = {main: self._config(), **_further_files(self.intent)}
         stored = {name: config["files"].get(name, "") for name in files} if config else {}
         if {name: text.rstrip("\n") for name, text in stored.items()} != files:
             return files
@@ -105,7 +123,7 @@ class ContainerbootReplica(ReplicaPlan):
         return self.intent.sharing is not None and self.ordinal in self.intent.sharing.lagging
 
     def _lacks_https(self, state: State) -> bool:
-        return self.intent.serve is not None and state["https_name"] == NO_HTTPS
+        return serves_https(self.intent.serve) and state["https_name"] == NO_HTTPS
 
     def _patience_left(self, pod: Pod) -> float:
         waited = self.seen["now"] - pod["config_time"] if pod["config_hash"] == self.mounted_hash(self.files) else 0
@@ -126,6 +144,7 @@ class ContainerbootReplica(ReplicaPlan):
 
     def _in_effect(self, state: State) -> bool:
         prefs, intent = state["prefs"], self.intent
+        serving, echo = parse_json(state["serving"], dict), parse_json(state["echo"], dict)
         return (
             prefs is not None
             and prefs["hostname"] == intent.hostnames[self.ordinal]
@@ -133,7 +152,8 @@ class ContainerbootReplica(ReplicaPlan):
             and prefs["app_connector"] == intent.app_connector
             and routes_in_effect(intent.routes, prefs["routes"], learns_routes=intent.app_connector)
             and (not intent.relay_endpoints or prefs["relay_endpoints"] == intent.relay_endpoints[self.ordinal])
-            and (not intent.serve or parse_json(state["serving"], dict) == as_loaded(intent.serve, state["https_name"]))
+            and (intent.serve is None or serving == as_loaded(intent.serve, state["https_name"]))
+            and intent.address_map in (None, json_field(echo, "configs", dict))
         )
 
 

@@ -26,12 +26,14 @@ def covers(live: Any, wanted: Any, same_amounts: Callable[[Json, Json], bool] = 
         return True
     if live is None:
         return not wanted
+    if field in ("sizeLimit", "divisor"):
+        return same_amounts({"memory": live}, {"memory": str(wanted)})
     if isinstance(wanted, list):
         alike = isinstance(live, list) and len(live) == len(wanted)
         return alike and all(covers(one, other, same_amounts) for one, other in zip(live, wanted, strict=True))
     if not (isinstance(wanted, dict) and isinstance(live, dict)):
         return False
-    if field in ("requests", "limits"):
+    if field in ("requests", "limits", "overhead"):
         return same_amounts(live, {key: str(value) for key, value in wanted.items()})
     return all(covers(live.get(key), value, same_amounts, key) for key, value in wanted.items())
 

@@ -56,7 +56,8 @@ class Ingress(ClaimedKind):
             raise InvalidInputError("spec.ingressClassName", problem, "HTTPSNotEnabled")
         hostname = self.hostname(parent)
         paths, obstacle = _paths(parent, hostname, seen, running=seen["stateful_set"] is not None)
-        forwards = flag(parent, FORWARD)
+        if forwards := flag(parent, FORWARD):
+            options.require_redirection(f"annotation {FORWARD}", "forwarding cluster traffic")
         env = {"TS_INTERNAL_APP": "k8s-operator-ingress-resource"}
         return Intent(
             hostnames=[hostname],

@@ -31,6 +31,8 @@ class Intent:
     routes: Sequence[str] = ()
     app_connector: bool = False
     serve: Json | None = None
+    address_map: Json | None = None
+    """The kernel's rules for a Service's second address family."""
     relay_endpoints: Sequence[Sequence[str]] | None = None
     """For each replica of a relay."""
     sharing: Sharing | None = None

@@ -35,6 +35,7 @@ CERTIFICATES = "meshwright.io/certificates"
 APPLIED_HASH = "meshwright.io/applied-hash"
 CONFIG_HASH = "meshwright.io/config-hash"
 CONFIG_TIME = "meshwright.io/config-time"
+POD_REFUSED = "meshwright.io/pod-refused"
 KEY_EXPIRY = "meshwright.io/key-expiry"
 KEY_TAGS = "meshwright.io/key-tags"
 

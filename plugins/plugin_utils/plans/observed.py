@@ -14,6 +14,7 @@ from .names import (
     EGRESS_GATE,
     KEY_EXPIRY,
     KEY_TAGS,
+    POD_REFUSED,
     SERVING_GATE,
     Json,
     annotations_of,
@@ -22,6 +23,7 @@ from .names import (
 )
 from .settings import Settings
 from .tailscaled import (
+    ADDRESS_MAP_FILE,
     API_PROXY_FILE,
     CONFIG_FILE,
     EGRESS_FILE,
@@ -29,11 +31,13 @@ from .tailscaled import (
     GROUP_CONFIG_FILE,
     KEY_FILE,
     SERVE_FILE,
+    TARGET_VARIABLE,
     content_hash,
 )
 
-_FILES = (CONFIG_FILE, GROUP_CONFIG_FILE, API_PROXY_FILE, SERVE_FILE, KEY_FILE)
+_FILES = (CONFIG_FILE, GROUP_CONFIG_FILE, API_PROXY_FILE, SERVE_FILE, ADDRESS_MAP_FILE, KEY_FILE)
 _ORDINARY_WAITS = ("ContainerCreating", "PodInitializing")
+_LONGEST_CAUSE = 600
 
 
 class Device(TypedDict):
@@ -96,6 +100,9 @@ class StatefulSet(TypedDict):
     selector: dict[str, str]
     pod_management: str
     serves_metrics: bool
+    target: str
+    """The address to which the kernel forwards, if any."""
+    pod_refused: bool
     revision: str | None
     """None until the StatefulSet controller has seen the current spec."""
 
@@ -117,6 +124,13 @@ class Backend(TypedDict):
     """For a headless Service: the pods' port, by the name of the Service's."""
 
 
+class HeadlessPods(TypedDict):
+    addresses: list[str]
+    """Of those that are ready."""
+    ports: dict[str, int]
+    """By the name of the Service's port."""
+
+
 class LoadBalancer(TypedDict):
     addresses: list[str] | None
     """None when its host name does not resolve at the moment."""
@@ -136,6 +150,7 @@ class References(TypedDict, total=False):
     """What only one kind needs to know."""
 
     backends: dict[str, Backend]
+    headless: HeadlessPods
     load_balancers: list[LoadBalancer]
     logins: dict[str, Login]
     account_taken: bool
@@ -157,6 +172,8 @@ class Observed(TypedDict):
     extras: list[list[str]]
     """The kind and name of each child that not every proxy has."""
     can_monitor: bool
+    pod_refusal: NotRequired[str]
+    """What admission says against a pod that is missing."""
 
 
 def secret_text(secret: Json) -> dict[str, str]:
@@ -206,8 +223,12 @@ def read_pod(pod: Json) -> Pod:
     status = pod.get("status", {})
     conditions = {condition["type"]: condition for condition in status.get("conditions", [])}
     containers = status.get("initContainerStatuses", []) + status.get("containerStatuses", [])
-    reasons = [conditions.get("PodScheduled", {}).get("reason")]
-    reasons += [container.get("state", {}).get("waiting", {}).get("reason") for container in containers]
+    # The status itself has a reason when kubelet has turned the pod away.
+    waits = [
+        status,
+        conditions.get("PodScheduled", {}),
+        *(one.get("state", {}).get("waiting", {}) for one in containers),
+    ]
     true = {name for name, condition in conditions.items() if condition["status"] == "True"}
     gated = "ContainersReady" in true and conditions.get("Ready", {}).get("reason") == "ReadinessGatesNotReady"
     return Pod(
@@ -219,21 +240,31 @@ def read_pod(pod: Json) -> Pod:
         certificates=parse_json(annotations_of(pod).get(CERTIFICATES, ""), dict),
         terminating=is_deleting(pod),
         revision=labels_of(pod).get("controller-revision-hash", ""),
-        obstacle=next((reason for reason in reasons if reason and reason not in _ORDINARY_WAITS), ""),
+        obstacle=next(filter(None, map(_obstacle, waits)), ""),
         config_hash=annotations_of(pod).get(CONFIG_HASH, ""),
         config_time=_seconds(annotations_of(pod).get(CONFIG_TIME, "")),
     )
 
 
+def _obstacle(wait: Json) -> str:
+    reason: str = wait.get("reason", "")
+    # A crash loop's message holds only its growing pause.
+    cause = wait.get("message", "")[:_LONGEST_CAUSE].strip(". ") if reason != "CrashLoopBackOff" else ""
+    return "" if not reason or reason in _ORDINARY_WAITS else ": ".join(filter(None, (reason, cause)))
+
+
 def read_stateful_set(stateful_set: Json) -> StatefulSet:
     metadata, spec, status = stateful_set["metadata"], stateful_set["spec"], stateful_set.get("status", {})
     ports = [port for container in spec["template"]["spec"]["containers"] for port in container.get("ports", [])]
+    env = {one["name"]: one.get("value", "") for one in spec["template"]["spec"]["containers"][0].get("env", [])}
     return StatefulSet(
         uid=metadata["uid"],
         replicas=spec["replicas"],
         selector=spec["selector"]["matchLabels"],
         pod_management=spec["podManagementPolicy"],
         serves_metrics=any(port.get("name") == "metrics" for port in ports),
+        target=env.get(TARGET_VARIABLE, ""),
+        pod_refused=POD_REFUSED in annotations_of(stateful_set),
         revision=status.get("updateRevision") if status.get("observedGeneration") == metadata["generation"] else None,
     )
 
@@ -252,8 +283,20 @@ def certificate_digest(secret: Json) -> str:
 
 
 def has_ready_endpoint(endpoint_slice: Json) -> bool:
+    return bool(_ready_endpoints(endpoint_slice))
+
+
+def read_headless_pods(slices: list[Json]) -> HeadlessPods:
+    of_addresses = [one for one in slices if one["addressType"] != "FQDN"]
+    return HeadlessPods(
+        addresses=[endpoint["addresses"][0] for one in of_addresses for endpoint in _ready_endpoints(one)],
+        ports={port.get("name", ""): port["port"] for one in slices for port in one["ports"] or [] if "port" in port},
+    )
+
+
+def _ready_endpoints(endpoint_slice: Json) -> list[Json]:
     """Kubernetes takes an unknown state as ready."""
-    return any(one.get("conditions", {}).get("ready", True) for one in endpoint_slice.get("endpoints") or [])
+    return [one for one in endpoint_slice.get("endpoints") or [] if one.get("conditions", {}).get("ready", True)]
 
 
 def is_rolled_out(deployment: Json | None) -> bool:

@@ -12,6 +12,7 @@ from .names import PAUSED, Json, is_deleting
 from .observed import Observed
 from .outcome import holding_finalizer, refused, waiting
 from .plan import Plan, do_nothing
+from .stuck_pods import explain_stuck_pods
 
 
 def proxy_plan(parent: Json, seen: Observed, new_keys: Mapping[str, str] | None = None) -> Plan:
@@ -29,6 +30,7 @@ def proxy_plan(parent: Json, seen: Observed, new_keys: Mapping[str, str] | None 
             plan = take_down(kind, parent, seen)
         else:
             plan = keep_up(kind, parent, seen, *prepare(kind, parent, seen), new_keys or {})
+        explain_stuck_pods(plan, seen)
     except InvalidInputError as error:
         plan = do_nothing(refused(error))
     plan["tailnet"] = kind.tailnet(parent)

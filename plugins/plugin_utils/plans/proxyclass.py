@@ -40,7 +40,8 @@ def proxyclass_plan(proxy_class: Json, settings: Settings, can_monitor: bool) ->
         extras=[],
         can_monitor=can_monitor,
     )
-    sample = workload(PROXY_KINDS["Service"], proxy_class, Intent(["sample"], []), options, nothing)
+    intent = Intent(["sample"], [], userspace=options.userspace)
+    sample = workload(PROXY_KINDS["Service"], proxy_class, intent, options, nothing)
     if options.monitor_labels is not None and not can_monitor:
         outcome = stalled(
             f"spec.metrics.serviceMonitor: the cluster has no CRD {SERVICE_MONITOR_CRD}; install Prometheus Operator "

@@ -113,9 +113,6 @@ class ReplicaPlan(ABC):
         if not pod:
             events = f"kubectl -n {self.namespace} describe statefulset {self.seen['name']}"
             return waiting(f"Pod {self.name} does not exist yet. If this lasts, see: {events}")
-        if pod["obstacle"]:
-            events = f"kubectl -n {self.namespace} describe pod {self.name}"
-            return waiting(f"Pod {self.name} cannot run ({pod['obstacle']}). See: {events}")
         if pod["terminating"] or pod["revision"] != self._revision:
             return waiting(f"Pod {self.name} is being replaced.")
         if state and state["login_failed"] and not (pod["ready"] and state["device"]):

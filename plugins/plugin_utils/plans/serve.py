@@ -1,4 +1,4 @@
-"""The config with which tailscaled serves HTTPS."""
+"""The config with which tailscaled serves HTTPS, or relays TCP."""
 
 import json
 from collections.abc import Mapping
@@ -28,6 +28,15 @@ def serve_config(proxies: Mapping[str, str], plain: PlainHttp, *, funnel: bool =
     if funnel:
         config["AllowFunnel"] = {f"{host}:443": True}
     return config
+
+
+def tcp_forwards(targets: Mapping[int, str]) -> Json:
+    """`targets` has a host and port for each of the device's ports. tailscaled echoes no empty field."""
+    return {"TCP": {str(port): {"TCPForward": target} for port, target in sorted(targets.items())}} if targets else {}
+
+
+def serves_https(config: Json | None) -> bool:
+    return config is not None and "Web" in config
 
 
 def serialize_serve(config: Json) -> str:

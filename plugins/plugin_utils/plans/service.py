@@ -6,6 +6,15 @@ from dataclasses import replace
 from . import egress
 from .claimed import FUNNEL, ClaimedKind, Request, flag, group_name, ignored_in_group, may_be_set, tags
 from .class_options import ClassOptions
+from .forwarding import (
+    ENDPOINT_RECHECK,
+    cluster_ips,
+    forward,
+    in_families,
+    is_headless,
+    without_old_relays,
+    working_addresses,
+)
 from .groups import conditions
 from .groups.claims import Wish
 from .groups.records import ForwardEntry, Line
@@ -23,8 +32,6 @@ _NO_FUNNEL = Notice(
     reason="FunnelIgnored",
     message=f"annotation {FUNNEL}: a Service is never made public; for Funnel, put an Ingress in front of it",
 )
-# Kubernetes copies our label only to the EndpointSlices of a Service with a selector, and the waker follows no others.
-_ENDPOINT_RECHECK = 10.0
 
 
 class Service(ClaimedKind):
@@ -41,7 +48,8 @@ class Service(ClaimedKind):
 
     def references(self, parent: Json, settings: Settings) -> set[Key]:
         metadata, needs = parent["metadata"], super().references(parent, settings)
-        return needs | {endpoints_key(metadata["namespace"], metadata["name"])} if group_name(parent) else needs
+        follows_pods = group_name(parent) or is_headless(parent)
+        return needs | {endpoints_key(metadata["namespace"], metadata["name"])} if follows_pods else needs
 
     def hostname(self, parent: Json) -> str:
         metadata = parent["metadata"]
@@ -52,10 +60,12 @@ class Service(ClaimedKind):
         settings = seen["settings"]
         intent = Intent(hostnames=[self.hostname(parent)], tags=tags(parent, settings), notices=_notices(parent))
         if not _leads_out(parent, settings):
-            return replace(intent, env={"TS_INTERNAL_APP": "k8s-operator-ingress-proxy", **_target(parent["spec"])})
+            intent = replace(intent, env={"TS_INTERNAL_APP": "k8s-operator-ingress-proxy"})
+            return without_old_relays(forward(intent, parent, seen, options), seen)
         target = egress.target_env(parent, accepts_routes=options.accept_routes)
+        options.require_redirection(self.class_name(parent, settings)[0], "an egress")
         return replace(
-            intent,
+            without_old_relays(intent, seen),
             env={"TS_INTERNAL_APP": "k8s-operator-egress-proxy", **target},
             redirects_pod_ip=True,
             parent_patch=egress.point_at(parent, egress.cluster_name(seen["name"], settings)),
@@ -68,7 +78,11 @@ class Service(ClaimedKind):
         spec, notices = parent["spec"], _notices(parent) + ignored_in_group(parent)
         if _leads_out(parent, seen["settings"]):
             return Request(egress.group_entry(parent), notices=notices)
-        if "TS_DEST_IP" not in _target(spec):
+        if is_headless(parent):
+            raise InvalidInputError(
+                "spec.clusterIP", "a ProxyGroup cannot forward to a headless Service; leave the group"
+            )
+        if spec.get("type") == "ExternalName":
             raise InvalidInputError("spec.type", "a ProxyGroup cannot forward to an ExternalName; leave the group")
         has_backend = seen["references"]["membership"]["has_backend"]
         entry = ForwardEntry(
@@ -83,7 +97,7 @@ class Service(ClaimedKind):
             Wish(f"annotation {HOSTNAME}", tags(parent, seen["settings"]), ["do-not-validate"]),
             notices,
             None if has_backend else waiting("It is advertised once it has a ready pod."),
-            None if spec.get("selector") else _ENDPOINT_RECHECK,
+            None if spec.get("selector") else ENDPOINT_RECHECK,
         )
 
     def explain(self, parent: Json, outcome: Outcome, line: Line | None) -> tuple[Outcome, list[Finding]]:
@@ -93,7 +107,7 @@ class Service(ClaimedKind):
         entry = line["record"]["entry"]
         if not (entry and entry["type"] == "forward" and _is_our_load_balancer(parent, seen["settings"])):
             return None
-        return _entries(parent, line["address"], entry["addresses"])
+        return _entries(line["address"], in_families(entry["addresses"], cluster_ips(parent)))
 
     def status(self, parent: Json, seen: Observed, devices: Sequence[Device]) -> Json:
         published = parent.get("status", {}).get("loadBalancer", {}).get("ingress", [])
@@ -101,7 +115,11 @@ class Service(ClaimedKind):
             # Take back our own address, and leave another controller's alone.
             ours = any({"hostname": device["name"]} in published for device in devices)
             return {"loadBalancer": {"ingress": None}} if ours else {}
-        entries = [entry for device in devices for entry in _entries(parent, device["name"], device["addresses"])]
+        entries = [
+            entry
+            for device in devices
+            for entry in _entries(device["name"], working_addresses(parent, seen, device["addresses"]))
+        ]
         return {} if entries == published else {"loadBalancer": {"ingress": entries or None}}
 
 
@@ -110,9 +128,8 @@ def endpoints_key(namespace: str, service: str) -> Key:
     return Key("Endpoints", namespace, service)
 
 
-def _entries(service: Json, name: str, addresses: list[str]) -> list[Json]:
-    is_ipv6 = ":" in service["spec"]["clusterIP"]
-    return [{"hostname": name}, *({"ip": one, "ipMode": "VIP"} for one in addresses if (":" in one) == is_ipv6)]
+def _entries(name: str, addresses: list[str]) -> list[Json]:
+    return [{"hostname": name}, *({"ip": one, "ipMode": "VIP"} for one in addresses)]
 
 
 def _notices(service: Json) -> list[Notice]:
@@ -137,13 +154,3 @@ def _is_our_load_balancer(service: Json, settings: Settings) -> bool:
     default = "tailscale" if settings["default_load_balancer"] and not is_child else None
     spec = service["spec"]
     return bool(spec.get("type") == "LoadBalancer" and spec.get("loadBalancerClass", default) == "tailscale")
-
-
-def _target(spec: Json) -> dict[str, str]:
-    if spec.get("type") == "ExternalName":
-        return {"TS_EXPERIMENTAL_DEST_DNS_NAME": spec["externalName"]}
-    if spec["clusterIP"] == "None":
-        raise InvalidInputError(
-            "spec.clusterIP", "a headless Service has no address to forward to; expose one that has a cluster IP"
-        )
-    return {"TS_DEST_IP": spec["clusterIP"]}

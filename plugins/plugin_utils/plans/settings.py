@@ -27,6 +27,8 @@ class Settings(TypedDict):
     default_load_balancer: bool
     ingress_class: str
     cluster_domain: str
+    ipv6_pods: bool
+    """Whether a pod's first address is IPv6, going by the operator's own."""
     service_account: str
     corefile: str
     """CoreDNS's ConfigMap as namespace/name, if the chart lets us edit it."""
@@ -61,6 +63,7 @@ def parse_settings(environ: Mapping[str, str], resolv_conf: str = "") -> Setting
         default_load_balancer=parse_boolean("OPERATOR_DEFAULT_LOAD_BALANCER", read("OPERATOR_DEFAULT_LOAD_BALANCER")),
         ingress_class=read("OPERATOR_INGRESS_CLASS_NAME") or "tailscale",
         cluster_domain=_cluster_domain(resolv_conf),
+        ipv6_pods=":" in read("POD_IP"),
         service_account=read("OPERATOR_SERVICE_ACCOUNT_NAME"),
         corefile=read("COREDNS_CONFIG_MAP"),
     )

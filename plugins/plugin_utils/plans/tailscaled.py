@@ -15,7 +15,11 @@ SERVE_FILE = "serve-config"
 API_PROXY_FILE = "config.hujson"
 EGRESS_FILE = "egress-services"
 FORWARDS_FILE = "ingress-config.json"
+# Not FORWARDS_FILE, under which containerboot writes its echo to the same Secret.
+ADDRESS_MAP_FILE = "address-map.json"
 KEY_FILE = "authkey"
+FORWARDS_VARIABLE = "TS_INGRESS_PROXIES_CONFIG_PATH"
+TARGET_VARIABLE = "TS_DEST_IP"
 WIREGUARD_PORT = 41641
 
 
@@ -46,8 +50,21 @@ def tailscaled_config(
     }
 
 
+def is_ipv6(address: str) -> bool:
+    return ":" in address
+
+
+def address_mappings(tailnet_ips: Sequence[str], cluster_ips: Sequence[str]) -> Json:
+    return {
+        "IPv6Mapping" if is_ipv6(address) else "IPv4Mapping": {"TailscaleServiceIP": address, "ClusterIP": cluster_ip}
+        for address in tailnet_ips
+        for cluster_ip in cluster_ips
+        if is_ipv6(address) == is_ipv6(cluster_ip)
+    }
+
+
 def endpoint(address: str, port: int = WIREGUARD_PORT) -> str:
-    return f"[{address}]:{port}" if ":" in address else f"{address}:{port}"
+    return f"[{address}]:{port}" if is_ipv6(address) else f"{address}:{port}"
 
 
 def address_of(endpoint: str) -> str:

@@ -26,6 +26,7 @@ from .names import (
     shorten,
 )
 from .observed import Observed
+from .pod_patch import INIT_CONTAINER
 from .tailscaled import WIREGUARD_PORT
 
 # All replicas share one pod template. Mounting Secrets in blocks lets it stay as it is when a replica is added.
@@ -73,6 +74,7 @@ class Workload(TypedDict):
     pod_labels: dict[str, str]
     pod_annotations: dict[str, str]
     pod_fields: Json
+    pod_patch: Json
     container: Json
     """Fields of a Kubernetes container, like those of `pod_fields` and `init_container`."""
     init_container: Json | None
@@ -100,7 +102,7 @@ def workload(kind: ProxyKind, parent: Json, intent: Intent, options: ClassOption
     # A selector cannot change, and outlives a parent that was created again.
     selector = live["selector"] if live else owner.labels() if intent.sharing else {"app": parent["metadata"]["uid"]}
     mounts = (max(replicas - 1, 0) // _MOUNT_BLOCK + 1) * _MOUNT_BLOCK if kind.scalable else 1
-    sysctler = Program("sysctler", settings["image"], env={}, files=[], security_context={"privileged": True})
+    sysctler = Program(INIT_CONTAINER, settings["image"], env={}, files=[], security_context={"privileged": True})
     record = {DNS_RECORD: "true"} if intent.redirects_pod_ip else {}
     # A replica that is being removed needs its Secret until it has stopped.
     pods = [replica_name(name, ordinal) for ordinal in range(max(mounts, len(seen["replicas"])))]
@@ -122,6 +124,7 @@ def workload(kind: ProxyKind, parent: Json, intent: Intent, options: ClassOption
         pod_labels=options.pod.labels | owner.labels() | selector | record,
         pod_annotations=options.pod.annotations,
         pod_fields=_group_pod_fields(intent, selector) | _pod_fields(program, options, seen),
+        pod_patch=options.pod_patch,
         container=_container(program, options.container),
         init_container=_container(sysctler, options.init_container) if program.needs_sysctler else None,
         probed=program.probed,
@@ -183,6 +186,8 @@ def _pod_fields(program: Program, options: ClassOptions, seen: Observed) -> Json
     defaults = {
         "priorityClassName": settings["priority_class"],
         "imagePullSecrets": [{"name": name} for name in settings["pull_secrets"]],
+        # Otherwise the pod would get the node's resolver, which knows no Service.
+        "dnsPolicy": "ClusterFirstWithHostNet" if options.host_network else "",
         # Ours could contradict a context that the class gives the container.
         "securityContext": program.pod_security_context if options.container.security_context is None else {},
     }

@@ -1,18 +1,21 @@
 """An ingress group: its serve config and forwarding rules, and what each replica may advertise."""
 
+from functools import partial
+
+from ..class_options import is_userspace
 from ..names import Json
 from ..observed import json_field, parse_json
 from ..serve import NO_CERTIFICATES, NO_HTTPS, serialize_serve, serve_config
-from ..tailscaled import FORWARDS_FILE
+from ..tailscaled import FORWARDS_FILE, address_mappings
 from .certificates import Certificates
 from .fleet import Fleet, Host, Routing, dns_suffix
-from .records import Entry, ForwardEntry, dump
+from .records import Entry, dump
 
 SERVE_FILE = "serve-config.json"
 
 
 def route_ingress(fleet: Fleet) -> Routing:
-    routing, suffix = Routing(lines=fleet.admit(_objection)), dns_suffix(fleet.seen)
+    routing, suffix = Routing(lines=fleet.admit(partial(_objection, fleet))), dns_suffix(fleet.seen)
     entries = {
         key: entry
         for key, line in routing.lines.items()
@@ -29,7 +32,7 @@ def route_ingress(fleet: Fleet) -> Routing:
         hostname, line = entry["hostname"], routing.lines[key]
         line["address"] = f"{hostname}.{suffix}" if suffix else ""
         if entry["type"] == "forward":
-            forwards[f"svc:{hostname}"] = _mappings(entry)
+            forwards[f"svc:{hostname}"] = address_mappings(entry["addresses"], entry["cluster_ips"])
             able |= {f"svc:{hostname}"} if entry["has_backend"] else set()
         elif certificates.has_place(hostname) and not certificates.must_start_over(hostname):
             sites[f"svc:{hostname}"] = serve_config(entry["proxies"], entry["plain"], host=line["address"])
@@ -68,7 +71,9 @@ def served_by(host: Host) -> Json:
     return json_field(parse_json(host.state["serving"], dict), "Services", dict)
 
 
-def _objection(entry: Entry) -> str:
+def _objection(fleet: Fleet, entry: Entry) -> str:
+    if entry["type"] == "forward" and is_userspace(fleet.seen["proxy_class"] or {}):
+        return "a Service in a group needs the kernel, but its class sets spec.tailscale.userspace; leave the group"
     return "it is an ingress group" if entry["type"] == "egress" else ""
 
 
@@ -76,12 +81,3 @@ def _loaded(host: Host) -> Json:
     """The serve config outlives a pod. The HTTPS name does not, and is written once this pod has loaded one."""
     sites = served_by(host) if host.state["https_name"] else {}
     return sites | json_field(parse_json(host.state["echo"], dict), "configs", dict)
-
-
-def _mappings(entry: ForwardEntry) -> Json:
-    return {
-        "IPv6Mapping" if ":" in address else "IPv4Mapping": {"TailscaleServiceIP": address, "ClusterIP": cluster_ip}
-        for address in entry["addresses"]
-        for cluster_ip in entry["cluster_ips"]
-        if (":" in address) == (":" in cluster_ip)
-    }

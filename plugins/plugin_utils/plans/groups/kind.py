@@ -15,7 +15,7 @@ from ..observed import Device, Observed
 from ..outcome import Wording
 from ..replica import ReplicaPlan
 from ..settings import Settings
-from ..tailscaled import FORWARDS_FILE
+from ..tailscaled import FORWARDS_FILE, FORWARDS_VARIABLE
 from . import apiserver
 from .claims import name_key
 from .fleet import API_SERVER, impersonates
@@ -27,7 +27,7 @@ _ENV = {
     "egress": {"TS_EGRESS_PROXIES_CONFIG_PATH": SHARED_DIR},
     "ingress": {
         "TS_SERVE_CONFIG": f"{SHARED_DIR}/{SERVE_FILE}",
-        "TS_INGRESS_PROXIES_CONFIG_PATH": f"{SHARED_DIR}/{FORWARDS_FILE}",
+        FORWARDS_VARIABLE: f"{SHARED_DIR}/{FORWARDS_FILE}",
         "TS_EXPERIMENTAL_CERT_SHARE": "true",
     },
     API_SERVER: {},
@@ -83,10 +83,16 @@ class ProxyGroup(ProxyKind):
             remedy = "set the Helm value apiServerProxyConfig.allowImpersonation, or use noauth"
             raise InvalidInputError("spec.kubeAPIServer.mode", f"auth needs the right to impersonate; {remedy}")
         _check_image(spec.type, options)
+        if spec.type == "egress":
+            options.require_redirection("spec.proxyClass", "an egress group")
+        elif spec.type == API_SERVER:
+            options.require_own_network("spec.proxyClass", "k8s-proxy would trust every process on the node's loopback")
+        env = {"TS_INTERNAL_APP": f"k8s-operator-proxygroup-{spec.type}", **_ENV[spec.type]}
         intent = Intent(
             hostnames=numbered_hostnames(parent, spec.hostname_prefix, spec.replicas),
             tags=spec.tags or settings["tags"],
-            env={"TS_INTERNAL_APP": f"k8s-operator-proxygroup-{spec.type}", **_ENV[spec.type]},
+            env={name: value for name, value in env.items() if name != FORWARDS_VARIABLE or not options.userspace},
+            userspace=options.userspace,
             borrowed_account=AUTH_PROXY_ACCOUNT if impersonates(parent) else "",
         )
         return with_static_endpoints(intent, options.node_port, seen) if options.node_port else intent
