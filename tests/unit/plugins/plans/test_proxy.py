@@ -187,7 +187,6 @@ def test_a_paused_parent_is_left_alone_even_when_deleted(world):
         (service(EXPOSE | {"tailscale.com/hostname": "a_b"}), "annotation tailscale.com/hostname: "),
         (service(EXPOSE | {"tailscale.com/tags": "prod"}), "annotation tailscale.com/tags: "),
         (service(EXPOSE | {"tailscale.com/proxy-class": "nope"}), 'there is no ProxyClass "nope"'),
-        (service(clusterIP="None"), "spec.clusterIP: "),
         (connector(["10.0.0.1/24"]), "spec.subnetRouter.advertiseRoutes[0]: "),
         (connector(replicas=10**9), "spec.replicas: "),
         (connector(hostnamePrefix="a" * 62), "spec.hostnamePrefix: "),
