@@ -5,7 +5,7 @@ import copy
 import json
 
 from plugins.plugin_utils.plans.kinds import PROXY_KINDS
-from plugins.plugin_utils.plans.names import CONFIG_HASH, CONFIG_TIME, KEY_EXPIRY, KEY_TAGS
+from plugins.plugin_utils.plans.names import ALL_FAMILIES, CONFIG_HASH, CONFIG_TIME, KEY_EXPIRY, KEY_TAGS
 from plugins.plugin_utils.plans.observed import read_state
 from plugins.plugin_utils.plans.proxy import proxy_plan
 from plugins.plugin_utils.plans.settings import parse_settings
@@ -96,6 +96,7 @@ class World:
             facts = {key: values[key] for key in ("name", "replicas", "selector", "pod_management")}
             env = {variable["name"]: variable.get("value") for variable in values["container"]["env"]}
             facts |= {"target": env.get("TS_DEST_IP", ""), "pod_refused": False}
+            facts["all_families"] = ALL_FAMILIES in values["set_annotations"]
             self.stateful_set = facts | {"uid": "set-uid", "revision": "r1"}
         self.devices -= {device["id"] for device in plan["devices_to_delete"]}
         for change in plan["removals"]:

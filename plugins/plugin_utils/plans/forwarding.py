@@ -57,17 +57,18 @@ def in_families(addresses: list[str], others: list[str]) -> list[str]:
 
 def _to_cluster_ips(intent: Intent, service: Json, seen: Observed) -> Intent:
     first, *second = cluster_ips(service)
-    intent = replace(intent, env={**intent.env, TARGET_VARIABLE: first})
+    intent = replace(intent, env={**intent.env, TARGET_VARIABLE: first}, all_families=True)
     if not (second or is_ipv6(first)):
         return intent
-    state = seen["replicas"][0]["state"]
+    live, state = seen["stateful_set"], seen["replicas"][0]["state"]
     # The other family takes another pod template, and an upgrade of the operator must restart no proxy.
-    if state and seen["stateful_set"] and not {SERVE_FILE, ADDRESS_MAP_FILE} & state["files"].keys():
+    if live and live["target"] == first and not live["all_families"]:
         message = (
             f"The proxy was created for {'IPv6' if is_ipv6(first) else 'IPv4'} alone. To restart it for both, as the "
             f"same device: kubectl -n {seen['settings']['namespace']} delete statefulset {seen['name']}"
         )
-        return replace(intent, notices=[*intent.notices, Notice(reason="SingleAddressFamily", message=message)])
+        notice = Notice(reason="SingleAddressFamily", message=message)
+        return replace(intent, all_families=False, notices=[*intent.notices, notice])
     if not second:
         # Peers try a device's IPv4 address first, and the kernel cannot translate between families.
         return replace(intent, serve=_relay(service, first))
@@ -81,11 +82,11 @@ def _to_pods(intent: Intent, service: Json, seen: Observed) -> Intent:
     name = f"{metadata['name']}.{metadata['namespace']}.svc.{seen['settings']['cluster_domain']}."
     targets, obstacle = {}, None
     for port in _tcp_ports(service):
-        target = port.get("targetPort", port["port"])
+        target: int | str = port.get("targetPort", port["port"])
         if number := pods["ports"].get(port.get("name", "")) if isinstance(target, str) else target:
             targets[port["port"]] = endpoint(name, number)
         else:
-            obstacle = waiting(f"No pod of the Service has the port {quote(target)} yet.", ENDPOINT_RECHECK)
+            obstacle = waiting(f"No pod of the Service has the port {quote(str(target))} yet.", ENDPOINT_RECHECK)
     intent = replace(intent, serve=tcp_forwards(targets), obstacle=obstacle)
     if not _why_not_relayed(service):
         return replace(intent, userspace=True)

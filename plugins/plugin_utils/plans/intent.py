@@ -33,6 +33,8 @@ class Intent:
     serve: Json | None = None
     address_map: Json | None = None
     """The kernel's rules for a Service's second address family."""
+    all_families: bool = False
+    """Whether the proxy follows its Service's address families. The StatefulSet remembers this."""
     relay_endpoints: Sequence[Sequence[str]] | None = None
     """For each replica of a relay."""
     sharing: Sharing | None = None

@@ -8,6 +8,7 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 
 from .groups.observed import Membership, ObservedGroup
 from .names import (
+    ALL_FAMILIES,
     CERTIFICATES,
     CONFIG_HASH,
     CONFIG_TIME,
@@ -102,6 +103,7 @@ class StatefulSet(TypedDict):
     serves_metrics: bool
     target: str
     """The address to which the kernel forwards, if any."""
+    all_families: bool
     pod_refused: bool
     revision: str | None
     """None until the StatefulSet controller has seen the current spec."""
@@ -264,6 +266,7 @@ def read_stateful_set(stateful_set: Json) -> StatefulSet:
         pod_management=spec["podManagementPolicy"],
         serves_metrics=any(port.get("name") == "metrics" for port in ports),
         target=env.get(TARGET_VARIABLE, ""),
+        all_families=ALL_FAMILIES in annotations_of(stateful_set),
         pod_refused=POD_REFUSED in annotations_of(stateful_set),
         revision=status.get("updateRevision") if status.get("observedGeneration") == metadata["generation"] else None,
     )

@@ -9,6 +9,7 @@ from .containerboot import LOCAL_PORT
 from .intent import CONFIG_DIR, SHARED_DIR, Intent, Program
 from .kind import ProxyKind
 from .names import (
+    ALL_FAMILIES,
     DNS_RECORD,
     MANAGED,
     METRICS_JOB,
@@ -120,7 +121,7 @@ def workload(kind: ProxyKind, parent: Json, intent: Intent, options: ClassOption
         borrowed_account=intent.borrowed_account,
         account_annotations=dict(intent.account_annotations),
         set_labels=options.stateful_set.labels | owner.labels(),
-        set_annotations=options.stateful_set.annotations,
+        set_annotations=options.stateful_set.annotations | ({ALL_FAMILIES: "true"} if intent.all_families else {}),
         pod_labels=options.pod.labels | owner.labels() | selector | record,
         pod_annotations=options.pod.annotations,
         pod_fields=_group_pod_fields(intent, selector) | _pod_fields(program, options, seen),

@@ -145,15 +145,22 @@ def test_a_second_family_is_mapped_and_ready_only_once_echoed(first, second, map
 
 
 @pytest.mark.parametrize(("cluster_ips", "address"), [(["10.96.0.9", "fd00::9"], V4), (["fd00::9"], V6)])
-def test_a_proxy_made_for_one_family_keeps_its_pod_until_its_stateful_set_is_deleted(cluster_ips, address):
+def test_an_older_proxy_keeps_its_pod_until_its_stateful_set_is_deleted(cluster_ips, address):
     world, parent = World(), balanced(*cluster_ips)
     world.settle(balanced("10.96.0.9"))
+    world.stateful_set |= {"target": cluster_ips[0], "all_families": False}
     plan = world.settle(parent)
     assert (len(plan["workload"]["files"]), listed(plan)) == (1, [address])
     assert "delete statefulset" in plan["verdict"]["notices"][0]["message"]
     world.stateful_set = None
     plan = world.settle(parent)
     assert (listed(plan), plan["verdict"]["notices"], world.minted) == ([V4, V6], [], 1)
+
+
+def test_a_service_can_gain_and_lose_a_family():
+    world = World()
+    single, dual = balanced("10.96.0.9"), balanced("10.96.0.9", "fd00::9")
+    assert [listed(world.settle(parent)) for parent in (single, dual, single)] == [[V4], [V4, V6], [V4]]
 
 
 def test_a_headless_service_is_relayed_by_name_to_the_pods_port():
