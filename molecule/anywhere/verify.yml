@@ -7,7 +7,7 @@
     relayed_state: "{{ lookup('children', 'secrets', 'relayed')[0].data }}"
     dual_pods: "{{ lookup('children', 'pods', 'dual') }}"
     crowded: "{{ lookup('live', 'services', 'left', 'right') }}"
-    published: "{{ lookup('live', 'services', *balancers) | map(attribute='status.loadBalancer.ingress') | flatten }}"
+    published: "{{ query('live', 'services', *balancers) | flatten | map(attribute='status.loadBalancer.ingress') | flatten }}"
     addresses: "{{ published | selectattr('ip', 'defined') | map(attribute='ip') | list }}"
   tasks:
     - name: Check what runs without privileges

@@ -82,11 +82,11 @@ def _to_pods(intent: Intent, service: Json, seen: Observed) -> Intent:
     name = f"{metadata['name']}.{metadata['namespace']}.svc.{seen['settings']['cluster_domain']}."
     targets, obstacle = {}, None
     for port in _tcp_ports(service):
-        target: int | str = port.get("targetPort", port["port"])
-        if number := pods["ports"].get(port.get("name", "")) if isinstance(target, str) else target:
+        wanted = port.get("targetPort") or port["port"]
+        if number := pods["ports"].get(port.get("name", "")) if isinstance(wanted, str) else wanted:
             targets[port["port"]] = endpoint(name, number)
         else:
-            obstacle = waiting(f"No pod of the Service has the port {quote(str(target))} yet.", ENDPOINT_RECHECK)
+            obstacle = waiting(f"No pod of the Service has the port {quote(wanted)} yet.", ENDPOINT_RECHECK)
     intent = replace(intent, serve=tcp_forwards(targets), obstacle=obstacle)
     if not _why_not_relayed(service):
         return replace(intent, userspace=True)
