@@ -18,3 +18,7 @@
 
     - name: Check the pod patches
       ansible.builtin.import_tasks: tasks/patches.yml
+
+    - name: The proxy that was rejected has come up by itself
+      ansible.builtin.import_tasks: ../shared/tasks/fetch.yml
+      vars: {url: "http://hello/", page: "{{ app_page }}"}

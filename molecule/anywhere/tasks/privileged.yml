@@ -12,7 +12,14 @@
       apiVersion: tailscale.com/v1alpha1
       kind: ProxyClass
       metadata: {name: on-host}
-      spec: {tailscale: {userspace: true}, statefulSet: {podPatch: {spec: {hostNetwork: true}}}}
+      spec:
+        tailscale: {userspace: true}
+        statefulSet:
+          podPatch:
+            spec:
+              hostNetwork: true
+              # The lab's pods are IPv4 first, so this has the probe meet the form of address that IPv6-only ones get.
+              containers: [{name: tailscale, env: [{name: TS_LOCAL_ADDR_PORT, value: "[::1]:9002"}]}]
   changed_when: true
 
 - name: Add Services of each family, one with no ports, and two for the node's network
@@ -32,10 +39,10 @@
     target: service/relayed
     patch: {metadata: {annotations: {tailscale.com/proxy-class: null}}}
 
-- name: Wait for the proxies, and for the one that was rejected
+- name: Wait for the proxies
   ansible.builtin.include_tasks: ../../shared/tasks/ready.yml
   vars: {target: "service/{{ item }}"}
-  loop: [dual, six, portless, hello, relayed]
+  loop: [dual, six, portless, relayed]
 
 - name: The dual-stack and the IPv6-only Service answer
   ansible.builtin.import_tasks: addresses.yml
@@ -44,7 +51,7 @@
 - name: The others answer
   ansible.builtin.include_tasks: ../../shared/tasks/fetch.yml
   vars: {url: "http://{{ item }}/", page: "{{ app_page }}"}
-  loop: [portless, hello, relayed]
+  loop: [portless, relayed]
 
 - name: The proxy that left userspace mode relays nothing any more
   ansible.builtin.assert:

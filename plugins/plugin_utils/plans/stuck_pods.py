@@ -18,7 +18,7 @@ def explain_stuck_pods(plan: Plan, seen: Observed) -> None:
     if bool(refusal) != live["pod_refused"]:
         # The controller backs off for up to 17 minutes. Taking this mark away makes it try again at once.
         body = {"metadata": {"annotations": {POD_REFUSED: "true" if refusal else None}}}
-        plan["config"].append(patch("StatefulSet", values["namespace"], values["name"], live["uid"], body))
+        plan["removals"].append(patch("StatefulSet", values["namespace"], values["name"], live["uid"], body))
     notice = _rejection(refusal) if refusal else _first_obstacle(seen, values["replicas"])
     if notice is None:
         return

@@ -11,7 +11,7 @@ def waits(reason, message):
 
 
 def marks(plan):
-    return [one["body"]["metadata"]["annotations"] for one in plan["config"] if one["kind"] == "StatefulSet"]
+    return [one["body"]["metadata"]["annotations"] for one in plan["removals"] if one["kind"] == "StatefulSet"]
 
 
 @pytest.mark.parametrize(
