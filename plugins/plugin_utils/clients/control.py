@@ -6,7 +6,7 @@ from typing import Protocol
 
 from ..plans.inputs import InvalidInputError, is_object_name, quote
 from ..plans.names import Json
-from ..plans.observed import Device
+from ..plans.observed import Device, Login
 from ..plans.settings import Settings
 from ..plans.tailnet import Access, parse_access, secret_name
 from .control_http import ControlCall
@@ -28,6 +28,16 @@ class Control(Protocol):
 
     def delete_device(self, device: Device) -> bool:
         """Return whether there was anything to delete."""
+
+    def logins(self) -> list[Login]: ...
+
+    def login(self, device: Device) -> Login | None:
+        """None only if the server has said that it has no such device."""
+
+    def set_tags(self, device: Device, tags: Sequence[str]) -> None: ...
+
+    def approve_routes(self, device: Device, routes: Sequence[str]) -> None:
+        """Any other route loses its approval."""
 
 
 def control(kube: Kube, settings: Settings, access: Access, calls: list[ControlCall]) -> Control:

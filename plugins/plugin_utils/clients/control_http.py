@@ -1,7 +1,7 @@
 """The HTTP policy that all control servers share."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import cache
@@ -49,8 +49,20 @@ class ControlHttp:
     remedies: dict[int, str]
     calls: list[ControlCall]
 
-    def call(self, operation: str, method: str, path: str, *, repeatable: bool, **request: Any) -> Json:
+    def call(
+        self,
+        operation: str,
+        method: str,
+        path: str,
+        *,
+        repeatable: bool,
+        remedies: dict[int, str] | None = None,
+        **request: Any,
+    ) -> Json:
         """Only a repeatable call is retried after an error that leaves open whether it was carried out."""
+        if remedies:
+            particular = replace(self, remedies=self.remedies | remedies)
+            return particular.call(operation, method, path, repeatable=repeatable, **request)
 
         def worth_retrying(error: BaseException) -> bool:
             return isinstance(error, ControlError) and (
@@ -103,6 +115,14 @@ class ControlHttp:
             f"{self.server} answered {status} to {operation}{': ' if detail else ''}{detail.rstrip('.')}. {remedy}"
         )
         raise ControlError(message, status, _retry_after(response), explained=bool(body))
+
+
+def has_passed(timestamp: object) -> bool:
+    """Go writes a time that is not set as the year 1."""
+    try:
+        return datetime(2000, 1, 1, tzinfo=UTC) < datetime.fromisoformat(str(timestamp)) <= datetime.now(UTC)
+    except (ValueError, TypeError):
+        return False
 
 
 def _json_object(response: httpx2.Response) -> Json:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from ..plans.claimed import may_be_set
 from ..plans.drift import freeze
 from ..plans.groups.claims import claim_label, claim_name, claimed_hostname, read_claim
 from ..plans.groups.observed import ServiceName, ServiceNames
 from ..plans.groups.records import read_record, record_name
 from ..plans.kinds import MEMBER_KINDS, PROXY_KINDS
-from ..plans.names import PARENT_NAME, PARENT_NAMESPACE, PARENT_TYPE, SERVICE_NAME, Json, labels_of
+from ..plans.names import ABANDON, PARENT_NAME, PARENT_NAMESPACE, PARENT_TYPE, SERVICE_NAME, Json, labels_of
 from ..plans.observed import read_state
 from .control import service_control
 from .errors import CallError
@@ -41,7 +42,8 @@ def _former(survey: Survey, claim: Json) -> ServiceName:
     hostname, tailnet, _ = read_claim(claim)
     labels = survey.labels | {SERVICE_NAME: claim_label(hostname, tailnet)}
     certificates = survey.kube.cached_names("Secret", survey.namespace, labels)
-    return _name(survey, hostname, tailnet, claim, "") | {"certificates": certificates}
+    name = _name(survey, hostname, tailnet, claim, "") | {"certificates": certificates}
+    return name | {"failure": ""} if may_be_set(survey.parent, ABANDON) else name
 
 
 def _name(survey: Survey, hostname: str, tailnet: str, claim: Json | None, holder: str) -> ServiceName:

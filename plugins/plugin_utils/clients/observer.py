@@ -20,9 +20,11 @@ from ..plans.names import (
     without_managers,
 )
 from ..plans.observed import Observed, Replica, is_established, read_pod, read_state, read_stateful_set
+from ..plans.recorder import upstream_labels
 from ..plans.settings import Settings
 from .control import tailnet_settings
 from .control_http import ControlCall
+from .device_observer import read_devices
 from .kube import Kube
 from .references import READERS
 from .survey import Survey
@@ -46,6 +48,10 @@ def observe(kube: Kube, settings: Settings, parent: Json, calls: list[ControlCal
         settings=settings,
         tailnet_problem=tailnet_problem,
         references={},
+        leftovers=[],
+        ledger={},
+        logins={},
+        control_problem="",
         name=name,
         stateful_set=stateful_set,
         replicas=[_replica(kube, kind, namespace, replica_name(name, ordinal), started) for ordinal in range(count)],
@@ -53,7 +59,7 @@ def observe(kube: Kube, settings: Settings, parent: Json, calls: list[ControlCal
         extras=_metrics_children(kube, namespace, metrics_name(name)) if may_have_metrics else [],
         can_monitor=proxy_class is not None and can_monitor(kube, proxy_class),
     )
-    for read_references in READERS.get(parent["kind"], ()):
+    for read_references in (*READERS.get(parent["kind"], ()), read_devices):
         read_references(Survey(kube, parent, seen, calls))
     return seen, [without_managers(live) | {"status": None}] if live else []
 
@@ -78,13 +84,15 @@ def _find_children(kube: Kube, namespace: str, kind: ProxyKind, parent: Json) ->
     # A search by label takes longer as the fleet grows.
     if not kind.scalable and (live or annotations_of(parent).get(WAKE, "").startswith(CHILDLESS)):
         return name, live, 0
-    replicas = [secret.rpartition("-") for secret in kube.cached_names("Secret", namespace, owner.labels())]
+    replicas = [secret.rpartition("-") for secret in kube.cached_names("Secret", namespace, owner.selector())]
     ordinals = [
         (stem, int(tail)) for stem, _, tail in replicas if tail.isdigit() and len(tail) <= _HIGHEST_ORDINAL_DIGITS
     ]
     if not live:
         # Tailscale's operator gives children random names.
-        others = kube.cached_names("StatefulSet", namespace, owner.labels()) + [stem for stem, _ in ordinals]
+        others = kube.cached_names("StatefulSet", namespace, owner.selector()) + [stem for stem, _ in ordinals]
+        if parent["kind"] == "Recorder":
+            others += kube.cached_names("StatefulSet", namespace, upstream_labels(parent))
         if others and others[0] != name:
             name = others[0]
             live = kube.get("StatefulSet", namespace, name)

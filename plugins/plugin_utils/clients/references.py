@@ -1,21 +1,29 @@
 """Read what only one kind of proxy depends on."""
 
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from ipaddress import ip_address
 
 from ..plans.ingress_paths import backend_names
 from ..plans.inputs import is_object_name
 from ..plans.kinds import PROXY_KINDS
-from ..plans.names import RELAY_REPLICA, SLICE_SERVICE, Json, is_deleting, labels_of, replica_name
+from ..plans.names import (
+    MANAGED,
+    PROXY_GROUP,
+    RELAY_REPLICA,
+    SECRET_TYPE,
+    SLICE_SERVICE,
+    Json,
+    is_deleting,
+    labels_of,
+    replica_name,
+)
 from ..plans.observed import Backend, LoadBalancer
-from ..plans.recorder import account_name
-from .control import access_by_name, control
+from ..plans.recorder import account_name, upstream_labels
 from .group_observer import read_group
 from .kube import Kube
 from .member_observer import read_membership
 from .survey import Survey
-from .tailscale import Tailscale
 
 
 def _read_backends(survey: Survey) -> None:
@@ -66,22 +74,39 @@ def _read_recorder(survey: Survey) -> None:
     accounts = kube.items("ServiceAccount", survey.namespace, survey.labels)
     ours, wanted = [account["metadata"]["name"] for account in accounts], account_name(parent)
     seen["extras"] += [["ServiceAccount", name] for name in ours]
-    seen["references"]["account_taken"] = (
-        wanted not in ours and is_object_name(wanted) and bool(kube.get("ServiceAccount", survey.namespace, wanted))
+    other = (
+        kube.get("ServiceAccount", survey.namespace, wanted) if wanted not in ours and is_object_name(wanted) else None
     )
-    states = [replica["state"] for replica in seen["replicas"]]
-    ids = [state["device"]["id"] for state in states if state and state["device"]]
-    seen["references"]["logins"] = {}
-    if ids and not is_deleting(parent) and not seen["tailnet_problem"]:
-        access = access_by_name(kube, seen["settings"], PROXY_KINDS["Recorder"].tailnet(parent))
-        if isinstance(server := control(kube, seen["settings"], access, survey.calls), Tailscale):
-            seen["references"]["logins"] = {device: login for device in ids if (login := server.login(device))}
+    inherited = upstream_labels(parent)
+    seen["references"]["account_taken"] = other is not None and not inherited.items() <= labels_of(other).items()
+    _add_leftovers(survey, ("RoleBinding", "Role"), inherited)
+    secrets = kube.cached_names("Secret", survey.namespace, inherited)
+    seen["leftovers"] += [["Secret", name] for name in secrets if name.startswith(f"{seen['name']}-auth-")]
+
+
+def _read_relay_leftovers(survey: Survey) -> None:
+    _add_leftovers(survey, ("Secret",), survey.labels | {SECRET_TYPE: "config"})
+
+
+def _read_group_leftovers(survey: Survey) -> None:
+    """Those rights let the pods list every Secret."""
+    _add_leftovers(survey, ("RoleBinding", "Role", "ServiceAccount"), survey.labels)
+    _add_leftovers(survey, ("RoleBinding", "Role"), {MANAGED: "true", PROXY_GROUP: survey.owner.name})
+
+
+def _add_leftovers(survey: Survey, kinds: Sequence[str], labels: dict[str, str]) -> None:
+    survey.seen["leftovers"] += [
+        [kind, name]
+        for kind in kinds
+        for name in survey.kube.cached_names(kind, survey.namespace, labels)
+        if not name.startswith(survey.owner.child_name())
+    ]
 
 
 READERS: dict[str, list[Callable[[Survey], None]]] = {
     "Ingress": [_read_backends, read_membership],
-    "PeerRelay": [_read_load_balancers],
-    "ProxyGroup": [read_group],
+    "PeerRelay": [_read_load_balancers, _read_relay_leftovers],
+    "ProxyGroup": [read_group, _read_group_leftovers],
     "Recorder": [_read_recorder],
     "Service": [read_membership],
 }

@@ -27,4 +27,4 @@ class Survey:
 
     @property
     def labels(self) -> dict[str, str]:
-        return self.owner.labels()
+        return self.owner.selector()

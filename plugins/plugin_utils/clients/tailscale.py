@@ -8,10 +8,11 @@ from urllib.parse import quote
 from ..plans.names import Json
 from ..plans.observed import Device, Login
 from ..plans.tailnet import Access
-from .control_http import ControlCall, ControlError, ControlHttp
+from .control_http import ControlCall, ControlError, ControlHttp, has_passed
 
 _DEFAULT_URL = "https://controlplane.tailscale.com"
 _DEVICES, _SERVICES = "/api/v2/device", "/api/v2/tailnet/-/vip-services"
+_ALL_FIELDS = {"fields": "all"}
 _EXPIRY_MARGIN = 60
 _REMEDIES = {
     400: "Check that the tags are in the policy's tagOwners, owned by the tag of the OAuth client.",
@@ -45,16 +46,23 @@ class Tailscale:
         reply = self._call("create-key", "POST", "/api/v2/tailnet/-/keys", repeatable=False, json=request)
         return self._http.text("create-key", reply, "key")
 
-    def login(self, device_id: str) -> Login | None:
-        device = self._on_one("get-device", "GET", _DEVICES, device_id)
-        if device is None:
-            return None
-        return Login(
-            hostname=self._http.text("get-device", device, "hostname"),
-            name=self._http.text("get-device", device, "name"),
-            addresses=device.get("addresses") or [],
-            connected=bool(device.get("connectedToControl")),
-        )
+    def logins(self) -> list[Login]:
+        reply = self._call("list-devices", "GET", "/api/v2/tailnet/-/devices", repeatable=True, params=_ALL_FIELDS)
+        self._http.require("list-devices", reply, "devices")
+        return [self._login("list-devices", device) for device in reply["devices"] or []]
+
+    def login(self, device: Device) -> Login | None:
+        reply = self._on_one("get-device", "GET", _DEVICES, device["id"], params=_ALL_FIELDS)
+        return None if reply is None else self._login("get-device", reply)
+
+    def set_tags(self, device: Device, tags: Sequence[str]) -> None:
+        remedies = {400: f"The OAuth client's tag must own each of {', '.join(tags)} in the policy's tagOwners."}
+        self._on_one("set-tags", "POST", _DEVICES, device["id"], "/tags", json={"tags": list(tags)}, remedies=remedies)
+
+    def approve_routes(self, device: Device, routes: Sequence[str]) -> None:
+        remedies = {403: "To approve routes, give the OAuth client the write scope devices:routes."}
+        body = {"routes": list(routes)}
+        self._on_one("approve-routes", "POST", _DEVICES, device["id"], "/routes", json=body, remedies=remedies)
 
     def delete_device(self, device: Device) -> bool:
         return self._on_one("delete-device", "DELETE", _DEVICES, device["id"]) is not None
@@ -77,9 +85,26 @@ class Tailscale:
         else:
             self._call("put-service", "PUT", f"{_SERVICES}/{quote(name, safe=':')}", repeatable=True, json=body)
 
-    def _on_one(self, operation: str, method: str, collection: str, name: str) -> Json | None:
+    def _login(self, operation: str, device: Json) -> Login:
+        return Login(
+            id=self._http.text(operation, device, "nodeId"),
+            machine_key=None,
+            hostname=device.get("hostname", ""),
+            name=device.get("name", ""),
+            addresses=device.get("addresses") or [],
+            connected=bool(device.get("connectedToControl")),
+            expired=not device.get("keyExpiryDisabled") and has_passed(device.get("expires")),
+            advertised=device.get("advertisedRoutes") or [],
+            approved=device.get("enabledRoutes") or [],
+        )
+
+    def _on_one(
+        self, operation: str, method: str, collection: str, name: str, part: str = "", **request: Any
+    ) -> Json | None:
         try:
-            return self._call(operation, method, f"{collection}/{quote(name, safe=':')}", repeatable=True)
+            return self._call(
+                operation, method, f"{collection}/{quote(name, safe=':')}{part}", repeatable=True, **request
+            )
         except ControlError as error:
             if error.not_found:
                 return None

@@ -11,6 +11,7 @@ from ..plans.names import APPLIED_HASH, Json, annotations_of
 from ..plans.tailscaled import content_hash
 from .errors import CallError
 from .kube import Kube, manifest_of
+from .takeover import take_over_fields
 
 _PAST_TENSE = {
     "apply": "created",
@@ -62,6 +63,8 @@ class Writer:
         kind, name = wanted["kind"], wanted["metadata"]["name"]
         if live and covers(live, wanted, equals_canonically):
             return False
+        if live and APPLIED_HASH not in annotations_of(live) and not self.check_mode:
+            take_over_fields(self.kube, kind, wanted["metadata"]["namespace"], name)
         before = live["metadata"] if live else {}
         after = {"resourceVersion": ""} if self.check_mode else self.kube.apply(wanted)["metadata"]
         if after["resourceVersion"] != before.get("resourceVersion"):

@@ -42,10 +42,13 @@ def patch_unchanged(resource: Json, body: Json, verb: Literal["patch", "patch_st
     )
 
 
+def annotate(kind: str, namespace: str, name: str, uid: str, annotations: Json) -> Change:
+    return patch(kind, namespace, name, uid, {"metadata": {"annotations": annotations}})
+
+
 def refresh_volumes(namespace: str, name: str, uid: str, content_hash: str, now: float) -> Change:
     """Any change to a pod makes kubelet refresh its volumes at once, and not a minute later."""
-    annotations = {CONFIG_HASH: content_hash, CONFIG_TIME: f"{now:.3f}"}
-    return patch("Pod", namespace, name, uid, {"metadata": {"annotations": annotations}})
+    return annotate("Pod", namespace, name, uid, {CONFIG_HASH: content_hash, CONFIG_TIME: f"{now:.3f}"})
 
 
 def set_pod_condition(namespace: str, name: str, uid: str, condition: str, status: bool) -> Change:

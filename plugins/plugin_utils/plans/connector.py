@@ -43,6 +43,13 @@ class Connector(ProxyKind):
             app_connector=spec.app_connector is not None,
         )
 
+    def needs_logins(self, parent: Json) -> bool:
+        """Not in the run that follows an edit, which must not wait for the control server."""
+        return bool(parent.get("status", {}).get("observedGeneration") == parent["metadata"]["generation"])
+
+    def route_status(self, unapproved: Sequence[str]) -> Json:
+        return {"routesAwaitingApproval": list(unapproved) or None}
+
     def status(self, parent: Json, seen: Observed, devices: Sequence[Device]) -> Json:
         spec = ConnectorSpec.model_validate(parent["spec"])
         joined = [{"hostname": device["name"], "tailnetIPs": device["addresses"]} for device in devices]

@@ -35,7 +35,14 @@ class ProxyKind(ABC):
 
     def own_name(self, parent: Json, seen: Observed) -> str:
         """For the ServiceAccount, its rights and the headless Service."""
-        return seen["name"]
+        return seen["name"] if seen["name"].startswith("ts-") else self.owner(parent).child_name()
+
+    def needs_logins(self, parent: Json) -> bool:
+        """Whether this run asks the control server about every device."""
+        return False
+
+    def route_status(self, unapproved: Sequence[str]) -> Json:
+        return {}
 
     def wording_for(self, parent: Json) -> Wording:
         return self.wording

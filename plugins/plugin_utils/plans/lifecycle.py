@@ -2,14 +2,19 @@
 
 from collections.abc import Mapping
 
+from .adoption import has_rolled, record_labels, turn_to_wait
 from .changes import Change, delete, patch
+from .claimed import flag
 from .class_options import ClassOptions
+from .device_settings import device_settings
+from .healing import heal
 from .inputs import InvalidInputError
 from .intent import Intent
 from .kind import MAX_REPLICAS, ProxyKind
-from .names import Json, config_name, is_deleting, metrics_name, replica_name
+from .ledger import ledger_writes, lost_devices
+from .names import ABANDON, Json, Owner, config_name, is_deleting, metrics_name, replica_name
 from .observed import Device, Observed
-from .outcome import done, gone, soonest, waiting
+from .outcome import done, gone, soonest, stalled, waiting
 from .plan import KeyRequest, Plan, do_nothing
 from .replica import KEY_LIFETIME
 from .workload import extras_of, workload
@@ -33,48 +38,62 @@ def keep_up(
     count, owner, replica_plan = len(intent.hostnames), kind.owner(parent), kind.replica_plan(parent)
     keys = [new_keys.get(replica_name(seen["name"], ordinal)) for ordinal in range(count)]
     replicas = [replica_plan(i, owner, intent, options.accept_routes, seen, key) for i, key in enumerate(keys)]
-    values = workload(kind, parent, intent, options, seen)
-    devices = _named_devices(seen, count)
+    values, healing, remote = (
+        workload(kind, parent, intent, options, seen),
+        heal(intent, seen),
+        device_settings(intent, seen),
+    )
+    devices, turn = _named_devices(seen, count), turn_to_wait(seen)
+    free = [replica for replica in replicas if replica.ordinal not in healing.held]
 
-    plan = _remove_replicas(seen, first=count)
+    plan = _remove_replicas(owner, seen, first=count)
     verdict = plan["verdict"]
-    obstacles = [obstacle for obstacle in (intent.obstacle, *(replica.obstacle() for replica in replicas)) if obstacle]
+    candidates = (turn, *healing.obstacles, intent.obstacle, *(replica.obstacle() for replica in replicas))
+    obstacles = list(filter(None, candidates))
     retry_in = soonest(
-        intent.recheck_in,
+        *(part.recheck_in for part in (intent, healing, remote)),
         *(replica.recheck_in() for replica in replicas),
-        *(obstacle["retry_in"] for obstacle in obstacles),
+        *(outcome["retry_in"] for outcome in (*obstacles, verdict["outcome"])),
     )
     if obstacles:
         verdict["outcome"] = obstacles[0] | {"retry_in": retry_in}
     elif verdict["outcome"]["result"] == "gone":
-        verdict["outcome"] = done(_success(count, devices), retry_in)
+        verdict["outcome"] = done(
+            " ".join([_success(count, devices), *(one["message"] for one in healing.notices)]), retry_in
+        )
     verdict["status"] = kind.status(parent, seen, devices)
-    verdict["notices"], verdict["parent_patch"] = list(intent.notices), intent.parent_patch
+    verdict["status"] |= {} if remote.unapproved is None else kind.route_status(remote.unapproved)
+    verdict["notices"], verdict["parent_patch"] = [*intent.notices, *healing.notices], intent.parent_patch
 
     plan["rehearse"] = seen["proxy_class"] is not None or "statefulSet" in parent["spec"]
     plan["keys_wanted"] = [
         KeyRequest(secret=replica.name, tags=list(intent.tags), lifetime=KEY_LIFETIME)
-        for replica in replicas
+        for replica in free
         if replica.needs_key()
     ]
-    plan["config"] = [write for replica in replicas for write in replica.config_writes()]
-    plan["workload"] = values
+    plan["config"] = [write for replica in free for write in replica.config_writes()] + record_labels(intent, seen)
+    plan["workload"] = None if turn else values
     plan["is_new"] = not has_proxy(seen)
-    if plan["is_new"]:
+    if plan["is_new"] and not healing.held:
         # The StatefulSet controller's first step wakes the parent, so a status written now would last a moment.
         verdict["outcome"], verdict["unreported"] = waiting("The proxy has been created.", _FIRST_STATUS), "Created"
-    plan["removals"] += [restart for replica in replicas for restart in replica.restarts()]
-    for removal in _remove_extras(seen, keep=extras_of(values)):
+    plan["devices_to_delete"] += healing.devices_to_delete
+    plan["device_updates"] = [] if healing.obstacles else remote.updates
+    plan["removals"] += (
+        healing.writes + remote.writes + [restart for replica in replicas for restart in replica.restarts()]
+    )
+    for removal in [] if turn else _remove_extras(seen, keep=extras_of(values), leftovers=has_rolled(seen)):
         # Metrics go before the workload changes, because they are looked for only while the pods have that port.
         plan["config" if removal["name"] == metrics_name(seen["name"]) else "removals"].append(removal)
     return plan
 
 
 def take_down(kind: ProxyKind, parent: Json, seen: Observed) -> Plan:
-    if any(replica["state"] and replica["state"]["device"] for replica in seen["replicas"]):
+    abandons = flag(parent, ABANDON)
+    if not abandons and any(replica["state"] and replica["state"]["device"] for replica in seen["replicas"]):
         _require_tailnet(kind, seen)
     namespace, name, live = seen["settings"]["namespace"], seen["name"], seen["stateful_set"]
-    plan = _remove_replicas(seen, first=0)
+    plan = _remove_replicas(kind.owner(parent), seen, first=0, abandons=abandons)
     if not is_deleting(parent):
         plan["verdict"]["status"] = kind.status(parent, seen, _named_devices(seen, len(seen["replicas"])))
     if plan["verdict"]["outcome"]["result"] != "gone":
@@ -85,7 +104,7 @@ def take_down(kind: ProxyKind, parent: Json, seen: Observed) -> Plan:
         own_name = kind.own_name(parent, seen)
         rest = [delete(child, namespace, own_name) for child in ("RoleBinding", "Role", "ServiceAccount", "Service")]
         stateful_set = [delete("StatefulSet", namespace, name, live["uid"])] if live else []
-        plan["removals"] = _remove_extras(seen, keep=[]) + rest + stateful_set + plan["removals"]
+        plan["removals"] = _remove_extras(seen, keep=[], leftovers=True) + rest + stateful_set + plan["removals"]
     return plan
 
 
@@ -98,23 +117,28 @@ def _require_tailnet(kind: ProxyKind, seen: Observed) -> None:
         raise InvalidInputError("spec.tailnet", seen["tailnet_problem"], kind.tailnet_reason)
 
 
-def _remove_replicas(seen: Observed, first: int) -> Plan:
-    """Pods stop before their devices go, so that none can register again."""
+def _remove_replicas(owner: Owner, seen: Observed, first: int, *, abandons: bool = False) -> Plan:
+    """Pods stop before their devices go, so that none can register again. Abandoned devices stay in the ledger."""
     surplus = {replica_name(seen["name"], i): replica for i, replica in enumerate(seen["replicas"]) if i >= first}
     if running := [name for name, replica in surplus.items() if replica["pod"]]:
         return do_nothing(waiting(f"Pod {running[0]} must stop before its device is removed."))
+    lost = [] if abandons else lost_devices(seen, first)
+    if lost and (problem := seen["control_problem"] or seen["tailnet_problem"]):
+        return do_nothing(stalled(f"A device is left to remove. {problem}", seen["settings"]["poll_seconds"]))
     states = {name: state for name, replica in surplus.items() if (state := replica["state"])}
-    namespace, plan = seen["settings"]["namespace"], do_nothing(gone())
-    plan["devices_to_delete"] = [state["device"] for state in states.values() if state["device"]]
     configs = {config_name(name): config for name, replica in surplus.items() if (config := replica.get("config"))}
-    plan["removals"] = [delete("Secret", namespace, name, state["uid"]) for name, state in (configs | states).items()]
+    namespace, plan = seen["settings"]["namespace"], do_nothing(gone())
+    if not abandons:
+        offline = [device for device in lost if (login := seen["logins"].get(device["id"])) and not login["connected"]]
+        plan["devices_to_delete"] = [state["device"] for state in states.values() if state["device"]] + offline
+    plan["removals"] = ledger_writes(owner, seen, keep=MAX_REPLICAS if abandons else first)
+    plan["removals"] += [delete("Secret", namespace, name, state["uid"]) for name, state in (configs | states).items()]
     return plan
 
 
-def _remove_extras(seen: Observed, keep: list[list[str]]) -> list[Change]:
-    return [
-        delete(kind, seen["settings"]["namespace"], name) for kind, name in seen["extras"] if [kind, name] not in keep
-    ]
+def _remove_extras(seen: Observed, keep: list[list[str]], *, leftovers: bool) -> list[Change]:
+    found = seen["extras"] + (seen["leftovers"] if leftovers else [])
+    return [delete(kind, seen["settings"]["namespace"], name) for kind, name in found if [kind, name] not in keep]
 
 
 def _named_devices(seen: Observed, count: int) -> list[Device]:

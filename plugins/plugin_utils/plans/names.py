@@ -27,6 +27,7 @@ WAKE = "meshwright.io/wake"
 # Starts the wake token of a claim when no child has the parent's labels. The next wake takes it away.
 CHILDLESS = "new-"
 PAUSED = "meshwright.io/paused"
+ABANDON = "meshwright.io/abandon"
 DNS_RECORD = "meshwright.io/dns-record"
 # Marks a ConfigMap in which an owner says, under each member's `roster_key`, how that member stands.
 ROSTER = "meshwright.io/roster"
@@ -37,6 +38,12 @@ CONFIG_HASH = "meshwright.io/config-hash"
 CONFIG_TIME = "meshwright.io/config-time"
 KEY_EXPIRY = "meshwright.io/key-expiry"
 KEY_TAGS = "meshwright.io/key-tags"
+KEY_RETRIES = "meshwright.io/key-retries"
+# On a state Secret: the ID of a device that the waker has not found in the list, and perhaps its leave to replace it.
+DEVICE_CHECK, MAY_REPLACE = "meshwright.io/device-check", "may-replace"
+REPLACED = "meshwright.io/replaced-device"
+# On a StatefulSet of Tailscale's operator: the waker's leave to restart its pods.
+TURN = "meshwright.io/turn"
 
 GROUP_TYPE = "proxygroup"
 EGRESS_GATE = "tailscale.com/egress-services"
@@ -97,6 +104,10 @@ class Owner(NamedTuple):
         # Tailscale's operator gives a group's children no namespace label, and those of a Connector an empty one.
         namespace = {} if self.type == GROUP_TYPE else {PARENT_NAMESPACE: self.namespace}
         return {MANAGED: "true", PARENT_TYPE: self.type, **namespace, PARENT_NAME: self.name}
+
+    def selector(self) -> dict[str, str]:
+        """Finds children whether or not they have an empty label for the namespace."""
+        return {key: value for key, value in self.labels().items() if value}
 
     def roster_key(self) -> str:
         """No name in Kubernetes holds an underscore."""

@@ -2,19 +2,24 @@
 
 import base64
 import json
+from datetime import datetime
 from typing import NotRequired, TypedDict
 
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 
 from .groups.observed import Membership, ObservedGroup
 from .names import (
+    APPLIED_HASH,
     CERTIFICATES,
     CONFIG_HASH,
     CONFIG_TIME,
+    DNS_RECORD,
     EGRESS_GATE,
     KEY_EXPIRY,
-    KEY_TAGS,
+    MANAGED,
+    REPLACED,
     SERVING_GATE,
+    TURN,
     Json,
     annotations_of,
     is_deleting,
@@ -33,6 +38,10 @@ from .tailscaled import (
 )
 
 _FILES = (CONFIG_FILE, GROUP_CONFIG_FILE, API_PROXY_FILE, SERVE_FILE, KEY_FILE)
+_IDENTITY_PREFIXES = (
+    *("_machinekey", "_profiles", "_current-profile", "profile-", "_serve_", "device_"),
+    *("pod_uid", "reissue_authkey", KEY_FILE),
+)
 _ORDINARY_WAITS = ("ContainerCreating", "PodInitializing")
 
 
@@ -63,8 +72,12 @@ class State(TypedDict):
     """What we wrote for the pod to mount."""
     auth_key: str | None
     key_expiry: float
-    key_tags: str | None
+    notes: dict[str, str]
+    """Our annotations."""
     login_failed: bool
+    identity_keys: list[str]
+    stale_keys: bool
+    """Whether those are of a device that has been replaced."""
     pod_uid: str
     device: Device | None
     prefs: Prefs | None
@@ -82,6 +95,8 @@ class Pod(TypedDict):
     gate_open: bool
     addresses: list[str]
     node: str
+    created: float
+    has_record: bool
     certificates: dict[str, str]
     terminating: bool
     revision: str
@@ -96,6 +111,9 @@ class StatefulSet(TypedDict):
     selector: dict[str, str]
     pod_management: str
     serves_metrics: bool
+    service_name: str
+    is_ours: bool
+    awaits_turn: bool
     revision: str | None
     """None until the StatefulSet controller has seen the current spec."""
 
@@ -126,10 +144,16 @@ class LoadBalancer(TypedDict):
 class Login(TypedDict):
     """A device, as the control server sees it."""
 
+    id: str
+    machine_key: str | None
+    """None where the ID is proof enough."""
     hostname: str
     name: str
     addresses: list[str]
     connected: bool
+    expired: bool
+    advertised: list[str]
+    approved: list[str]
 
 
 class References(TypedDict, total=False):
@@ -137,7 +161,6 @@ class References(TypedDict, total=False):
 
     backends: dict[str, Backend]
     load_balancers: list[LoadBalancer]
-    logins: dict[str, Login]
     account_taken: bool
     group: ObservedGroup
     membership: Membership
@@ -157,10 +180,25 @@ class Observed(TypedDict):
     extras: list[list[str]]
     """The kind and name of each child that not every proxy has."""
     can_monitor: bool
+    leftovers: list[list[str]]
+    """Like `extras`: what Tailscale's operator made, and only its pods need."""
+    ledger: dict[str, Device]
+    logins: dict[str, Login | None]
+    """By ID, for each device that the control server was asked about. None if it said that there is none."""
+    control_problem: str
 
 
 def secret_text(secret: Json) -> dict[str, str]:
     return {key: base64.b64decode(text or "").decode(errors="replace") for key, text in secret.get("data", {}).items()}
+
+
+def identity_mark(device: Device) -> str:
+    return f"{device['id']} {device['machine_key']}"
+
+
+def is_same_device(device: Device, login: Login) -> bool:
+    """Headscale's IDs are small counters that repeat on a rebuilt server, so the machine key must match too."""
+    return login["machine_key"] in (None, device["machine_key"])
 
 
 def read_state(secret: Json) -> State:
@@ -176,6 +214,8 @@ def read_state(secret: Json) -> State:
         name=data.get("device_fqdn", "").removesuffix("."),
         addresses=[str(address) for address in parse_json(data.get("device_ips", ""), list)],
     )
+    # A rebuilt Headscale may give a new device the old ID, but its machine key is new.
+    stale = bool(device_id) and f"{annotations.get(REPLACED)} ".startswith(f"{identity_mark(device).strip()} ")
     prefs = Prefs(
         hostname=json_field(profile, "Hostname", str),
         routes=[str(route) for route in json_field(profile, "AdvertiseRoutes", list)],
@@ -191,10 +231,12 @@ def read_state(secret: Json) -> State:
         files={name: data[name] for name in _FILES if name in data},
         auth_key=json_field(config, "AuthKey", str) or data.get(KEY_FILE) or None,
         key_expiry=_seconds(annotations.get(KEY_EXPIRY, "")),
-        key_tags=annotations.get(KEY_TAGS),
+        notes={key: text for key, text in annotations.items() if key.startswith("meshwright.io/")},
+        identity_keys=sorted(key for key in data if key.startswith(_IDENTITY_PREFIXES)),
+        stale_keys=stale,
         login_failed="reissue_authkey" in data,
         pod_uid=data.get("pod_uid", ""),
-        device=device if device_id else None,
+        device=device if device_id and not stale else None,
         prefs=prefs if profile else None,
         https_name=data.get("https_endpoint", "").removesuffix("."),
         serving=data.get(f"_serve_{profile_key.removeprefix('profile-')}", ""),
@@ -216,6 +258,8 @@ def read_pod(pod: Json) -> Pod:
         gate_open=not true.isdisjoint((EGRESS_GATE, SERVING_GATE)),
         addresses=[entry["ip"] for entry in status.get("podIPs", [])],
         node=pod.get("spec", {}).get("nodeName", ""),
+        created=datetime.fromisoformat(pod["metadata"]["creationTimestamp"]).timestamp(),
+        has_record=DNS_RECORD in labels_of(pod),
         certificates=parse_json(annotations_of(pod).get(CERTIFICATES, ""), dict),
         terminating=is_deleting(pod),
         revision=labels_of(pod).get("controller-revision-hash", ""),
@@ -225,14 +269,28 @@ def read_pod(pod: Json) -> Pod:
     )
 
 
+def identity_mark(device: Device) -> str:
+    return f"{device['id']} {device['machine_key']}"
+
+
+def is_same_device(device: Device, login: Login) -> bool:
+    """Headscale's IDs are small counters that repeat on a rebuilt server, so the machine key must match too."""
+    return login["machine_key"] in (None, device["machine_key"])
+
+
 def read_stateful_set(stateful_set: Json) -> StatefulSet:
     metadata, spec, status = stateful_set["metadata"], stateful_set["spec"], stateful_set.get("status", {})
     ports = [port for container in spec["template"]["spec"]["containers"] for port in container.get("ports", [])]
+    notes = annotations_of(stateful_set)
     return StatefulSet(
         uid=metadata["uid"],
         replicas=spec["replicas"],
         selector=spec["selector"]["matchLabels"],
         pod_management=spec["podManagementPolicy"],
+        service_name=spec.get("serviceName", ""),
+        is_ours=APPLIED_HASH in notes,
+        # The waker follows only what has this label, which a Recorder of Tailscale's operator lacks.
+        awaits_turn=notes.keys().isdisjoint((APPLIED_HASH, TURN)) and MANAGED in labels_of(stateful_set),
         serves_metrics=any(port.get("name") == "metrics" for port in ports),
         revision=status.get("updateRevision") if status.get("observedGeneration") == metadata["generation"] else None,
     )

@@ -3,6 +3,7 @@
 from typing import TypedDict
 
 from .changes import Change
+from .device_settings import DeviceUpdate
 from .names import Json
 from .observed import Device
 from .outcome import Finding, Notice, Outcome
@@ -49,6 +50,7 @@ class Plan(TypedDict):
     devices_to_delete: list[Device]
     services: list[ServiceWrite]
     removals: list[Change]
+    device_updates: list[DeviceUpdate]
     verdict: Verdict
 
 
@@ -64,5 +66,6 @@ def do_nothing(outcome: Outcome) -> Plan:
         devices_to_delete=[],
         services=[],
         removals=[],
+        device_updates=[],
         verdict=Verdict(outcome=outcome, status={}, findings=[], notices=[], parent_patch=None, unreported=""),
     )

@@ -39,6 +39,10 @@ def proxyclass_plan(proxy_class: Json, settings: Settings, can_monitor: bool) ->
         references={},
         extras=[],
         can_monitor=can_monitor,
+        leftovers=[],
+        ledger={},
+        logins={},
+        control_problem="",
     )
     sample = workload(PROXY_KINDS["Service"], proxy_class, Intent(["sample"], []), options, nothing)
     if options.monitor_labels is not None and not can_monitor:

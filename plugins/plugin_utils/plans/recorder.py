@@ -10,7 +10,7 @@ from .intent import CONFIG_DIR, Intent, Program, environment
 from .kind import ProxyKind
 from .names import MAX_LABEL, Json, shorten
 from .observed import Device, Login, Observed, Pod, Replica
-from .outcome import Outcome, Wording
+from .outcome import Outcome, Wording, waiting
 from .replica import ReplicaPlan
 from .settings import Settings
 from .tailscaled import KEY_FILE
@@ -35,6 +35,8 @@ class TsrecorderReplica(ReplicaPlan):
         if not (pod["ready"] and self.state and self.state["device"]):
             return self.not_joined()
         login = _login(self.seen, self.seen["replicas"][self.ordinal])
+        if self.seen["control_problem"]:
+            return waiting(self.seen["control_problem"], self.seen["settings"]["poll_seconds"])
         return None if login and login["connected"] else self.not_joined(_LOGIN_RECHECK)
 
     def lost_its_secret(self, pod: Pod) -> bool:
@@ -58,6 +60,9 @@ class Recorder(ProxyKind):
 
     def replica_plan(self, parent: Json) -> type[ReplicaPlan]:
         return TsrecorderReplica
+
+    def needs_logins(self, parent: Json) -> bool:
+        return True
 
     def options(self, parent: Json, seen: Observed) -> ClassOptions:
         """A Recorder's own statefulSet field is a part of what a ProxyClass has."""
@@ -117,7 +122,12 @@ class Recorder(ProxyKind):
             for replica in replicas
             if (login := _login(seen, replica))
         ]
-        return {"devices": joined or None}
+        return {} if seen["control_problem"] else {"devices": joined or None}
+
+
+def upstream_labels(recorder: Json) -> dict[str, str]:
+    """By these Tailscale's operator knows a Recorder's children, which it names after the Recorder."""
+    return {"app.kubernetes.io/name": "recorder", "app.kubernetes.io/instance": recorder["metadata"]["name"]}
 
 
 def account_name(recorder: Json) -> str:
@@ -137,7 +147,7 @@ def _hostname_stem(recorder: Json) -> str:
 
 def _login(seen: Observed, replica: Replica) -> Login | None:
     device = replica["state"]["device"] if replica["state"] else None
-    return seen["references"]["logins"].get(device["id"]) if device else None
+    return seen["logins"].get(device["id"]) if device else None
 
 
 def _storage_env(spec: RecorderSpec) -> dict[str, str]:

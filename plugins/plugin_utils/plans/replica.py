@@ -6,8 +6,8 @@ from functools import cached_property
 
 from .changes import Change, create, delete, patch, refresh_volumes
 from .intent import Intent
-from .names import KEY_EXPIRY, KEY_TAGS, SECRET_TYPE, Json, Owner, config_name, replica_name
-from .observed import Observed, Pod, State, signed_state
+from .names import KEY_EXPIRY, KEY_RETRIES, KEY_TAGS, SECRET_TYPE, Json, Owner, config_name, replica_name
+from .observed import Observed, Pod, State, parse_json, signed_state
 from .outcome import Outcome, waiting
 from .tailscaled import content_hash, encode
 
@@ -92,8 +92,8 @@ class ReplicaPlan(ABC):
             return False
         if not (state and config and config["auth_key"]):
             return True
-        retagged = config["key_tags"] not in (None, ",".join(self.intent.tags))
-        return retagged or (state["login_failed"] and self.seen["now"] >= config["key_expiry"])
+        retagged = config["notes"].get(KEY_TAGS) not in (None, ",".join(self.intent.tags))
+        return retagged or (state["login_failed"] and self._key_patience(config) <= 0)
 
     def config_writes(self) -> list[Change]:
         writes, wanted = self._secret_writes(), self.mounted_hash(self.files)
@@ -119,10 +119,10 @@ class ReplicaPlan(ABC):
         if pod["terminating"] or pod["revision"] != self._revision:
             return waiting(f"Pod {self.name} is being replaced.")
         if state and state["login_failed"] and not (pod["ready"] and state["device"]):
-            key_left = (self.config or state)["key_expiry"] - self.seen["now"]
+            key_left = self._key_patience(self.config or state)
             return waiting(
-                f"Pod {self.name} could not log in. Check that it reaches the control server and that its device "
-                f"has not been removed. See: kubectl -n {self.namespace} logs {self.name}",
+                f"Pod {self.name} could not log in. Check that it reaches the control server. "
+                f"See: kubectl -n {self.namespace} logs {self.name}",
                 retry_in=key_left if key_left > 0 and not state["device"] else None,
             )
         closed = self.intent.sharing and not pod["gate_open"]
@@ -135,6 +135,15 @@ class ReplicaPlan(ABC):
     def _revision(self) -> str | None:
         stateful_set = self.seen["stateful_set"]
         return stateful_set["revision"] if stateful_set else None
+
+    def _key_retries(self) -> int:
+        failed = self.config and self.state and self.state["login_failed"]
+        return parse_json(self.config["notes"].get(KEY_RETRIES, ""), int) if failed and self.config else 0
+
+    def _key_patience(self, config: State) -> float:
+        """Seconds until a key that failed is replaced. Each failure doubles them, up to the key's lifetime."""
+        patience = min(self.seen["settings"]["poll_seconds"] << min(max(self._key_retries(), 0), 12), KEY_LIFETIME)
+        return config["key_expiry"] - KEY_LIFETIME + patience - self.seen["now"]
 
     def _blocks_rollout(self, pod: Pod) -> bool:
         return not pod["ready"] and self._revision not in (None, pod["revision"])
@@ -156,6 +165,9 @@ class ReplicaPlan(ABC):
         if self.new_key and files:
             expiry = f"{self.seen['now'] + KEY_LIFETIME:.3f}"
             metadata["annotations"] = {KEY_EXPIRY: expiry, KEY_TAGS: ",".join(self.intent.tags)}
+            if live:
+                failed = bool(self.state and self.state["login_failed"])
+                metadata["annotations"][KEY_RETRIES] = str(self._key_retries() + 1) if failed else None
         body = {"metadata": metadata, "data": encode(files)}
         if live:
             return [patch("Secret", self.namespace, name, live["uid"], body)]

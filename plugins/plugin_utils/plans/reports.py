@@ -6,7 +6,7 @@ from . import dnsconfig, proxyclass, tailnet
 from .claimed import release
 from .groups import policy
 from .kinds import PROXY_KINDS
-from .names import Json, is_deleting
+from .names import ABANDON, Json, is_deleting
 from .outcome import Failure, Outcome, Report, Wording, collided, erase, failed, gone, report, silent, stalled, waiting
 from .plan import Verdict
 
@@ -29,7 +29,7 @@ def proxy_report(parent: Json, verdict: Verdict, respecified: list[str], now: fl
         return silent(waiting("The spec now names the proxy."), "SpecUpdated", [verdict["parent_patch"]])
     if verdict["unreported"]:
         return silent(outcome, verdict["unreported"])
-    outcome = unless_rolling(outcome, respecified)
+    outcome = _with_way_out(parent, unless_rolling(outcome, respecified))
     return report(parent, _wording(parent), outcome, verdict["status"], now, verdict["notices"], verdict["findings"])
 
 
@@ -62,7 +62,14 @@ def failure_report(parent: Json, result: Json, task: str, now: float) -> Report:
         )
     else:
         outcome = failed(parent, failure["message"], now, failure["retry_after"])
-    return report(parent, _wording(parent), outcome, {}, now)
+    return report(parent, _wording(parent), _with_way_out(parent, outcome), {}, now)
+
+
+def _with_way_out(parent: Json, outcome: Outcome) -> Outcome:
+    if not (is_deleting(parent) and parent["kind"] in PROXY_KINDS and outcome["result"] in ("failed", "stalled")):
+        return outcome
+    way_out = f'Deletion waits. To leave the devices behind, set the annotation {ABANDON}: "true".'
+    return outcome | {"message": f"{outcome['message']} {way_out}"}
 
 
 def _wording(parent: Json) -> Wording:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from ipaddress import ip_network
 from typing import Literal, TypedDict
 
 from .inputs import InvalidInputError, parse_boolean, parse_list, parse_tags, parse_url, tidy_name
@@ -28,6 +29,10 @@ class Settings(TypedDict):
     ingress_class: str
     cluster_domain: str
     service_account: str
+    poll_seconds: int
+    approved_ranges: list[str]
+    adopt_at_once: int
+    """How many of the StatefulSets of Tailscale's operator may restart at a time. 0 for all."""
     corefile: str
     """CoreDNS's ConfigMap as namespace/name, if the chart lets us edit it."""
 
@@ -40,6 +45,11 @@ def parse_settings(environ: Mapping[str, str], resolv_conf: str = "") -> Setting
         if not read(name):
             raise InvalidInputError(name, "is not set")
         return read(name)
+
+    def number(name: str, default: int) -> int:
+        if read(name) and not read(name).isdecimal():
+            raise InvalidInputError(name, "must be a whole number")
+        return int(read(name) or default)
 
     firewall_mode = read("PROXY_FIREWALL_MODE").lower() or "auto"
     if firewall_mode not in _FIREWALL_MODES:
@@ -62,8 +72,20 @@ def parse_settings(environ: Mapping[str, str], resolv_conf: str = "") -> Setting
         ingress_class=read("OPERATOR_INGRESS_CLASS_NAME") or "tailscale",
         cluster_domain=_cluster_domain(resolv_conf),
         service_account=read("OPERATOR_SERVICE_ACCOUNT_NAME"),
+        poll_seconds=max(number("MESHWRIGHT_POLL_SECONDS", 60), 1),
+        approved_ranges=_ranges(read("MESHWRIGHT_APPROVE_ROUTES")),
+        adopt_at_once=number("MESHWRIGHT_ADOPT_AT_ONCE", 3),
         corefile=read("COREDNS_CONFIG_MAP"),
     )
+
+
+def _ranges(text: str) -> list[str]:
+    try:
+        return [str(ip_network(one)) for one in parse_list(text)]
+    except ValueError as error:
+        raise InvalidInputError(
+            "Helm value connectors.approveRoutes", f"{error}; write ranges like 10.0.0.0/8"
+        ) from None
 
 
 def _cluster_domain(resolv_conf: str) -> str:

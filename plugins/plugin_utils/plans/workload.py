@@ -58,8 +58,8 @@ class NodePortValues(TypedDict):
 class Workload(TypedDict):
     name: str
     own_name: str
-    governed: bool
-    """Whether the StatefulSet names the headless Service. It cannot change, and a group's does not."""
+    service_name: str
+    """It cannot change, and a group's StatefulSet has none."""
     namespace: str
     labels: dict[str, str]
     selector: dict[str, str]
@@ -108,7 +108,7 @@ def workload(kind: ProxyKind, parent: Json, intent: Intent, options: ClassOption
     return Workload(
         name=name,
         own_name=kind.own_name(parent, seen),
-        governed=not intent.sharing,
+        service_name=live["service_name"] if live else "" if intent.sharing else name,
         namespace=settings["namespace"],
         labels=owner.labels(),
         selector=selector,

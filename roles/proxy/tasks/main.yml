@@ -39,7 +39,7 @@
       when: proxy_plan.workload is not none
       register: proxy_applied
 
-    - name: Delete devices whose pods have stopped
+    - name: Delete devices that no pod uses
       meshwright.core.delete_devices:
         tailnet: "{{ proxy_plan.tailnet }}"
         devices: "{{ proxy_plan.devices_to_delete }}"
@@ -54,6 +54,12 @@
       meshwright.core.write:
         changes: "{{ proxy_plan.removals }}"
       when: proxy_plan.removals | length > 0
+
+    - name: Retag devices, and approve their routes
+      meshwright.core.update_devices:
+        tailnet: "{{ proxy_plan.tailnet }}"
+        updates: "{{ proxy_plan.device_updates }}"
+      when: proxy_plan.device_updates | length > 0
 
     - name: Report
       ansible.builtin.import_role:

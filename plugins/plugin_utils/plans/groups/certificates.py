@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..changes import Change, create, delete, patch
+from ..changes import Change, annotate, create, delete, patch
 from ..names import CERTIFICATES, PROXY_GROUP, SECRET_TYPE, SERVICE_NAME, Owner, shorten
 from ..tailscaled import content_hash
 from .claims import claim_label
@@ -62,8 +62,7 @@ class Certificates:
         fleet, writes = self.fleet, []
         for host in fleet.hosts:
             if (noted := self._noted(host)) != host.pod["certificates"]:
-                body = {"metadata": {"annotations": {CERTIFICATES: dump(noted)}}}
-                writes.append(patch("Pod", fleet.namespace, host.name, host.pod["uid"], body))
+                writes.append(annotate("Pod", fleet.namespace, host.name, host.pod["uid"], {CERTIFICATES: dump(noted)}))
         outdated = [host for host in fleet.hosts if self._is_outdated(host)]
         if outdated and sum(host.pod["gate_open"] for host in fleet.hosts) == fleet.replicas:
             writes.append(delete("Pod", fleet.namespace, outdated[-1].name, outdated[-1].pod["uid"]))

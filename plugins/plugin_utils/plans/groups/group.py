@@ -114,7 +114,8 @@ def _api_server_plan(fleet: Fleet, new_keys: Mapping[str, str]) -> Plan:
     routing, ready_name = route_apiserver(fleet, hostname)
     plan = _replicas_plan(fleet, routing, new_keys, ready_name, obstacle)
     verdict = plan["verdict"]
-    if plan["workload"]:
+    # A spec that is refused gets no Tailscale Service.
+    if plan["workload"] or fleet.hosts:
         plan["config"], plan["services"] = grant.claim + plan["config"], grant.services
         verdict["outcome"]["retry_in"] = soonest(verdict["outcome"]["retry_in"], obstacle and obstacle["retry_in"])
     if grant.addresses and give_up(plan, names["former"], fleet.namespace):
