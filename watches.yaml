@@ -106,3 +106,66 @@
   manageStatus: false
   watchDependentResources: false
   watchAnnotationsChanges: true
+
+# The runtime hands the SDK only the watches of the networks that are enabled.
+- group: netbird.io
+  version: v1alpha1
+  kind: Group
+  role: meshwright.core.group
+  finalizer:
+    name: finalizers.netbird.io/group
+    role: meshwright.core.group
+  markUnsafe: true
+  snakeCaseParameters: false
+  manageStatus: false
+  watchDependentResources: false
+  watchAnnotationsChanges: true
+
+- group: netbird.io
+  version: v1alpha1
+  kind: NetworkEgress
+  role: meshwright.core.networkegress
+  markUnsafe: true
+  snakeCaseParameters: false
+  manageStatus: false
+  watchDependentResources: false
+  watchAnnotationsChanges: true
+
+- group: netbird.io
+  version: v1alpha1
+  kind: NetworkResource
+  role: meshwright.core.networkresource
+  finalizer:
+    name: finalizers.netbird.io/networkresource
+    role: meshwright.core.networkresource
+  markUnsafe: true
+  snakeCaseParameters: false
+  manageStatus: false
+  watchDependentResources: false
+  watchAnnotationsChanges: true
+
+- group: netbird.io
+  version: v1alpha1
+  kind: NetworkRouter
+  role: meshwright.core.networkrouter
+  finalizer:
+    name: finalizers.netbird.io/networkrouter
+    role: meshwright.core.networkrouter
+  markUnsafe: true
+  snakeCaseParameters: false
+  manageStatus: false
+  watchDependentResources: false
+  watchAnnotationsChanges: true
+
+- group: netbird.io
+  version: v1alpha1
+  kind: SetupKey
+  role: meshwright.core.setupkey
+  finalizer:
+    name: finalizers.netbird.io/setupkey
+    role: meshwright.core.setupkey
+  markUnsafe: true
+  snakeCaseParameters: false
+  manageStatus: false
+  watchDependentResources: false
+  watchAnnotationsChanges: true

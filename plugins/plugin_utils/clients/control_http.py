@@ -110,6 +110,9 @@ def _json_object(response: httpx2.Response) -> Json:
         body = response.json()
     except ValueError:
         return {}
+    # A server written in Go may send null for an empty list.
+    if response.is_success and (body is None or isinstance(body, list)):
+        return {"items": body or []}
     return body if isinstance(body, dict) else {}
 
 

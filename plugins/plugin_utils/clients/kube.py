@@ -39,10 +39,16 @@ RESOURCES = {
     "DNSConfig": Resource("tailscale.com/v1alpha1", "dnsconfigs"),
     "EndpointSlice": Resource("discovery.k8s.io/v1", "endpointslices"),
     "Event": Resource("v1", "events"),
+    "Group": Resource("netbird.io/v1alpha1", "groups"),
     "Ingress": Resource("networking.k8s.io/v1", "ingresses"),
     "Lease": Resource("coordination.k8s.io/v1", "leases"),
+    "Namespace": Resource("v1", "namespaces"),
+    "NetworkEgress": Resource("netbird.io/v1alpha1", "networkegresses"),
+    "NetworkResource": Resource("netbird.io/v1alpha1", "networkresources"),
+    "NetworkRouter": Resource("netbird.io/v1alpha1", "networkrouters"),
     "PeerRelay": Resource("tailscale.com/v1alpha1", "peerrelays"),
     "Pod": Resource("v1", "pods"),
+    "PodDisruptionBudget": Resource("policy/v1", "poddisruptionbudgets"),
     "ProxyClass": Resource("tailscale.com/v1alpha1", "proxyclasses"),
     "Recorder": Resource("tailscale.com/v1alpha1", "recorders"),
     "Role": Resource("rbac.authorization.k8s.io/v1", "roles"),
@@ -51,6 +57,7 @@ RESOURCES = {
     "Service": Resource("v1", "services"),
     "ServiceAccount": Resource("v1", "serviceaccounts"),
     "ServiceMonitor": Resource("monitoring.coreos.com/v1", "servicemonitors"),
+    "SetupKey": Resource("netbird.io/v1alpha1", "setupkeys"),
     "StatefulSet": Resource("apps/v1", "statefulsets"),
     "Tailnet": Resource("tailscale.com/v1alpha1", "tailnets"),
 }
@@ -77,6 +84,11 @@ class Kube:
         params = {"labelSelector": selector(labels), "resourceVersion": "0"}
         response = self._send("GET", kind, namespace, params=params, headers={"Accept": _METADATA_ONLY})
         return [item["metadata"]["name"] for item in _body(response)["items"] or []]
+
+    def cached_items(self, kind: str, namespace: str, labels: Mapping[str, str]) -> list[Json]:
+        """Served from the API server's cache, so it may lag, and in one piece."""
+        params = {"labelSelector": selector(labels), "resourceVersion": "0"}
+        return list(_body(self._send("GET", kind, namespace, params=params))["items"] or [])
 
     def items(self, kind: str, namespace: str, labels: Mapping[str, str]) -> Iterator[Json]:
         for page in self.pages(kind, namespace, {"labelSelector": selector(labels)}):

@@ -6,10 +6,12 @@ from . import dnsconfig, proxyclass, tailnet
 from .claimed import release
 from .kinds import PROXY_KINDS
 from .names import Json, is_deleting
+from .networks import NETBIRD_KINDS, NETBIRD_WORDING
 from .outcome import Failure, Outcome, Report, Wording, collided, erase, failed, gone, report, silent, stalled, waiting
 from .proxy import Verdict
 
 _WORDINGS: dict[str, Wording] = {
+    **dict.fromkeys(NETBIRD_KINDS, NETBIRD_WORDING),
     "DNSConfig": dnsconfig.WORDING,
     "ProxyClass": proxyclass.WORDING,
     "Tailnet": tailnet.WORDING,

@@ -1,0 +1,224 @@
+"""What a router does for its egresses: their rules, EndpointSlices and verdicts, computed whole and here alone."""
+
+import contextlib
+import json
+from collections.abc import Mapping
+from typing import TypedDict
+
+from ..changes import Change, create, delete, patch, refresh_volumes
+from ..inputs import InvalidInputError
+from ..names import CONFIG_HASH, ROSTER, Json, is_deleting
+from ..outcome import Outcome, Report, done, silent, stalled, waiting
+from . import haproxy
+from .access import admits, not_admitted, selector_of
+from .egress import destination, read_verdict, write_verdict
+from .haproxy import State
+from .names import RouterNames, child_metadata, is_ready, member_key
+from .plan import LOOK_AGAIN
+from .rules import MOST_RULES, Entry, Wish, allocate, is_granted, read_entries, rules_of, write_entries
+from .slices import EgressService, RouterPod, digest, slices_of
+
+ENTRIES = "egresses.json"
+_QUIET_SECONDS = 5.0
+_NUDGE_SECONDS, _LONGEST_NUDGE = 2.0, 60.0
+_OVERDUE_SECONDS = 10
+# These keep the roster within a ConfigMap's size.
+_MOST_REFUSALS, _LONGEST_REFUSAL = 500, 250
+
+
+class Member(TypedDict):
+    namespace: str
+    name: str
+    uid: str
+    generation: int
+    spec: Json | None
+    """None while it is paused."""
+    service: EgressService | None
+    """None unless the Service of its name is its own."""
+
+
+class SeenForwarding(TypedDict):
+    now: float
+    members: list[Member]
+    """The oldest first."""
+    namespace_labels: dict[str, dict[str, str]]
+    pods: dict[str, RouterPod]
+    slices: dict[str, str]
+    """Digests, by namespace/name."""
+    entries: str
+    rules_digest: str
+    roster_digest: str
+    report_uid: str
+    reports: dict[str, str]
+    """By the pod's UID."""
+
+
+class Forwarding(TypedDict):
+    rules: list[Json]
+    """The ConfigMap, if it has to change."""
+    writes: list[Change]
+    slices: dict[str, str]
+    """Those that have to change, by member, as JSON."""
+    verdicts: str
+    """By member, as JSON. Empty if the roster is not to be touched."""
+    roster_digest: str
+    retry_in: float | None
+    busy: bool
+    """While egresses come and go, a healthy router puts off all else, and so spends no NetBird request on each."""
+
+
+def forwarding_plan(router: Json, observed: str) -> Forwarding:
+    seen: SeenForwarding | None = json.loads(observed)
+    if seen and not is_deleting(router):
+        return _keep_up(router, seen)
+    # The slices belong to the egresses' Services, so no garbage collector removes them with the router.
+    removals = _removals(seen, set()) if seen else []
+    return Forwarding(rules=[], writes=removals, slices={}, verdicts="", roster_digest="", retry_in=None, busy=False)
+
+
+def _keep_up(router: Json, seen: SeenForwarding) -> Forwarding:
+    names, now = RouterNames.of(router), seen["now"]
+    members = {member_key(member["namespace"], member["name"]): member for member in seen["members"]}
+    before = read_entries(seen["entries"])
+    wishes, outcomes = _wishes(router, members, before, seen)
+    entries = allocate(wishes, before, now)
+    full = stalled(f"{names} is full, at {MOST_RULES} ports. Use another router.", reason="RouterFull")
+    outcomes |= {key: full for key, wish in wishes.items() if not is_granted(wish, entries.get(key))}
+    outcomes = dict(list(outcomes.items())[:_MOST_REFUSALS])
+
+    ready = [pod for _, pod in sorted(seen["pods"].items()) if pod["ready"] and not pod["terminating"]]
+    reports = {pod["uid"]: haproxy.read_report(seen["reports"].get(pod["uid"], "")) for pod in ready}
+    wanted: dict[str, list[Json]] = {}
+    behind: set[str] = set()
+    for key, entry in entries.items():
+        member, ids = members[key], [rule.id for rule in rules_of(entry)]
+        states = {uid: {report.get(rule_id) for rule_id in ids} for uid, report in reports.items()}
+        behind |= {uid for uid, found in states.items() if None in found}
+        if member["service"]:
+            pods = _endpoints(ready, states, overdue=now - entry["since"] > _OVERDUE_SECONDS)
+            wanted[key] = slices_of(names, member["namespace"], member["name"], member["service"], entry, pods)
+            if is_granted(wishes[key], entry) and (outcome := _outcome(names, list(states.values()))):
+                outcomes[key] = outcome
+
+    files = haproxy.files(rule for entry in entries.values() for rule in rules_of(entry))
+    rules = _config_map(router, names.forwarder, files | {ENTRIES: write_entries(entries)})
+    changed = digest(rules) != seen["rules_digest"]
+    writes = _report_writes(router, seen) + _refreshes(names, digest(rules), behind, seen)
+    recent = changed or any(now - pod["config_time"] < _QUIET_SECONDS for pod in ready)
+    stale = {
+        key: [one for one in ones if seen["slices"].get(_path(one)) != digest(one)] for key, ones in wanted.items()
+    }
+    return Forwarding(
+        rules=[rules] if changed else [],
+        writes=writes + _removals(seen, {_path(one) for ones in wanted.values() for one in ones}),
+        slices={key: json.dumps(ones) for key, ones in stale.items() if ones},
+        verdicts=json.dumps(
+            {key: write_verdict(members[key]["uid"], members[key]["generation"], outcomes[key]) for key in outcomes}
+        ),
+        roster_digest=seen["roster_digest"],
+        retry_in=_retry_in(entries, now) if behind else None,
+        busy=recent and bool(ready) and is_ready(router),
+    )
+
+
+def roster_manifests(router: Json, forwarding: Forwarding, refusals: Mapping[str, str]) -> list[Json]:
+    """`refusals` says why the API server did not take a member's slices."""
+    if not forwarding["verdicts"]:
+        return []
+    verdicts = json.loads(forwarding["verdicts"])
+    for key in refusals.keys() & verdicts.keys():
+        uid, generation, _ = read_verdict(verdicts[key])
+        verdicts[key] = write_verdict(uid, generation, stalled(refusals[key][:_LONGEST_REFUSAL], reason="Failed"))
+    roster = _config_map(router, RouterNames.of(router).roster, verdicts)
+    roster["metadata"]["labels"] |= {ROSTER: "true"}
+    return [] if digest(roster) == forwarding["roster_digest"] else [roster]
+
+
+def with_forwarding(outcome: Outcome, forwarding: Forwarding, refusals: Mapping[str, str]) -> Outcome:
+    """Come back as soon as either needs it."""
+    pauses = [outcome["retry_in"], forwarding["retry_in"], LOOK_AGAIN if refusals else None]
+    return outcome | {"retry_in": min(filter(None, pauses), default=None)}
+
+
+def put_off_report(forwarding: Forwarding) -> Report:
+    return silent(with_forwarding(done("The rules are up to date.", _QUIET_SECONDS), forwarding, {}), "RulesUpdated")
+
+
+def _wishes(
+    router: Json, members: Mapping[str, Member], before: Mapping[str, Entry], seen: SeenForwarding
+) -> tuple[dict[str, Wish], dict[str, Outcome]]:
+    selector, wishes, refusals = selector_of(router), {}, {}
+    for key, member in members.items():
+        if not admits(selector, seen["namespace_labels"].get(member["namespace"], {})):
+            refusals[key] = not_admitted(RouterNames.of(router), member["namespace"])
+        elif wish := _wish(member, before.get(key)):
+            wishes[key] = wish
+    return wishes, refusals
+
+
+def _wish(member: Member, old: Entry | None) -> Wish | None:
+    """A paused member, or one with a bad edit, keeps its last good entry. Its own run says what is wrong."""
+    with contextlib.suppress(InvalidInputError):
+        if member["spec"]:
+            return Wish(uid=member["uid"], **destination(member["spec"]))
+    return old if old and old["uid"] == member["uid"] else None
+
+
+def _endpoints(ready: list[RouterPod], states: Mapping[str, set[State | None]], overdue: bool) -> list[RouterPod]:
+    """A new rule is expected on all pods, so that the Service is programmed while they load it."""
+    working = [pod for pod in ready if states[pod["uid"]] == {State.FORWARDING}]
+    return working if working and overdue else ready
+
+
+def _outcome(names: RouterNames, states: list[set[State | None]]) -> Outcome | None:
+    if {State.FORWARDING} in states:
+        return done(f"{names} forwards to the target.")
+    if {State.FORBIDDEN} in states:
+        message = "The target's name resolves to a loopback or link-local address, which is never dialled. Correct it."
+        return stalled(message, reason="ForbiddenTarget")
+    if {State.UNRESOLVED} in states:
+        message = "The router cannot resolve the target's name. Check its spelling, and NetBird's DNS for the router."
+        return waiting(message, reason="Unresolved")
+    return None
+
+
+def _config_map(router: Json, name: str, data: Mapping[str, str]) -> Json:
+    manifest: Json = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": child_metadata(router), "data": data}
+    manifest["metadata"] |= {"name": name, "annotations": {CONFIG_HASH: digest(manifest)}}
+    return manifest
+
+
+def _report_writes(router: Json, seen: SeenForwarding) -> list[Change]:
+    """The pods write this ConfigMap, each its own key. The router only creates it, and drops the keys of the dead."""
+    names = RouterNames.of(router)
+    target = ("ConfigMap", names.namespace, names.report)
+    if not seen["report_uid"]:
+        return [create(*target, {"metadata": child_metadata(router)})]
+    dead = seen["reports"].keys() - {pod["uid"] for pod in seen["pods"].values()}
+    return [patch(*target, seen["report_uid"], {"data": dict.fromkeys(sorted(dead))})] if dead else []
+
+
+def _refreshes(names: RouterNames, wanted: str, behind: set[str], seen: SeenForwarding) -> list[Change]:
+    """kubelet may refresh a volume before it has heard of the new content, so a pod that stays behind is told again."""
+    return [
+        refresh_volumes(names.namespace, name, pod["uid"], wanted, seen["now"])
+        for name, pod in seen["pods"].items()
+        if not pod["terminating"]
+        and (
+            pod["config_hash"] != wanted or (pod["uid"] in behind and seen["now"] - pod["config_time"] > _NUDGE_SECONDS)
+        )
+    ]
+
+
+def _retry_in(entries: Mapping[str, Entry], now: float) -> float:
+    """The longer a pod has been behind, the less often it is told."""
+    age = now - max(entry["since"] for entry in entries.values())
+    return min(max(age, _NUDGE_SECONDS), _LONGEST_NUDGE)
+
+
+def _removals(seen: SeenForwarding, kept: set[str]) -> list[Change]:
+    return [delete("EndpointSlice", *path.split("/")) for path in sorted(seen["slices"].keys() - kept)]
+
+
+def _path(manifest: Json) -> str:
+    return f"{manifest['metadata']['namespace']}/{manifest['metadata']['name']}"

@@ -1,0 +1,32 @@
+---
+- name: Observe the egresses
+  meshwright.core.observe_forwarding:
+    router: "{{ netbird_parent }}"
+  register: networkrouter_seen
+
+- name: Plan the rules
+  ansible.builtin.set_fact:
+    networkrouter_forwarding: "{{ netbird_parent | meshwright.core.forwarding_plan(networkrouter_seen.observed) }}"
+
+- name: Apply the rules
+  meshwright.core.apply:
+    manifests: "{{ networkrouter_forwarding.rules }}"
+    expect_new: true
+  when: networkrouter_forwarding.rules | length > 0
+
+- name: Refresh the pods, and remove what is no longer wanted
+  meshwright.core.write:
+    changes: "{{ networkrouter_forwarding.writes }}"
+  when: networkrouter_forwarding.writes | length > 0
+
+- name: Lead the egresses' Services to the pods
+  meshwright.core.apply_each:
+    manifests: "{{ networkrouter_forwarding.slices }}"
+  when: networkrouter_forwarding.slices | length > 0
+  register: networkrouter_sliced
+
+- name: Tell the egresses how they stand
+  meshwright.core.apply:
+    manifests: >-
+      {{ netbird_parent | meshwright.core.roster_manifests(networkrouter_forwarding, networkrouter_sliced.refusals | default({})) }}
+    expect_new: true
