@@ -73,8 +73,9 @@ def _fetch(pin: dict[str, Any], prefix: Path) -> None:
         _go_build(LAB / pin["source"], prefix / "bin" / pin["source"], ".")
     else:
         run("apt-get", "update")
-        run("apt-get", "download", pin["deb"], cwd=prefix)
-        run("dpkg-deb", "--extract", next(prefix.glob("*.deb")), prefix)
+        run("apt-get", "download", pin["deb"], *pin.get("libraries", ()), cwd=prefix)
+        for package in prefix.glob("*.deb"):
+            run("dpkg-deb", "--extract", package, prefix)
 
 
 async def _install_conda(specs: list[str], prefix: Path) -> None:

@@ -1,6 +1,6 @@
 """The forwarder in a router's pod: HAProxy's files, its container, and what it reports back.
 
-HAProxy listens on all of PORTS from the start and looks up each connection's rule, so a change of rules needs no reload.
+HAProxy listens on all of PORTS from the start and looks up each connection's rule, so new rules need no reload.
 The files in forwarder/ are its program; only the file `rules` differs between routers.
 """
 
@@ -86,7 +86,8 @@ def container(image: str, report_configmap: str) -> dict[str, Any]:
     fields = {"POD_IPS": "status.podIPs", "POD_UID": "metadata.uid", "POD_NAMESPACE": "metadata.namespace"}
     health = {"httpGet": {"path": "/", "port": HEALTH_PORT}, "timeoutSeconds": 5}
     return {
-        "name": "forwarder",
+        # Upstream's name, by which existing pod templates refer to it.
+        "name": "kube-egress-forwarder",
         "image": image,
         "command": ["sh", "-ec", _START],
         "env": [
