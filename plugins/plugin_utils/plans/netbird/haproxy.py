@@ -20,6 +20,8 @@ HEALTH_PORT = 9999
 RESOLV_VOLUME = "resolv-conf"
 HOME = "/run/forwarder"
 USER = 65532
+DRAIN = {"preStop": {"exec": {"command": ["sleep", "3"]}}}
+"""Keeps a container of a deleted pod at work until Services have stopped sending it connections."""
 
 # Linux takes the unspecified addresses for loopback. ::/96 holds ::, ::1 and the obsolete IPv4-compatible forms.
 _FORBIDDEN = tuple(map(ip_network, ("0.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16", "::/96", "fe80::/10")))
@@ -84,7 +86,6 @@ def read_report(text: str) -> dict[str, State]:
 def container(image: str, report_configmap: str) -> dict[str, Any]:
     """The forwarder's container. It patches its report into a ConfigMap, under its pod's UID."""
     fields = {"POD_IPS": "status.podIPs", "POD_UID": "metadata.uid", "POD_NAMESPACE": "metadata.namespace"}
-    health = {"httpGet": {"path": "/", "port": HEALTH_PORT}, "timeoutSeconds": 5}
     return {
         # Upstream's name, by which existing pod templates refer to it.
         "name": "kube-egress-forwarder",
@@ -104,8 +105,9 @@ def container(image: str, report_configmap: str) -> dict[str, Any]:
             "capabilities": {"drop": ["ALL"]},
             "seccompProfile": {"type": "RuntimeDefault"},
         },
-        "startupProbe": health | {"periodSeconds": 1, "failureThreshold": 60},
-        "livenessProbe": health | {"periodSeconds": 10},
+        "lifecycle": DRAIN,
+        # It needs no liveness probe: HAProxy's watchdog ends a stuck worker, and the master then exits.
+        "startupProbe": {"httpGet": {"path": "/", "port": HEALTH_PORT}, "periodSeconds": 1, "failureThreshold": 60},
         "volumeMounts": [
             {"name": RESOLV_VOLUME, "mountPath": "/etc/resolv.conf", "subPath": "resolv.conf", "readOnly": True},
             {"name": "forwarder-config", "mountPath": f"{HOME}/config", "readOnly": True},

@@ -16,12 +16,14 @@ function sockets.http(name, request, headers, body)
   return sockets.exchange(name, head .. body):match("^HTTP/%S+ (%d+).-\r\n\r\n(.*)")
 end
 
-local retired = false
+local reloading = false
+
+local function retired() return reloading and core.get_info().Stopping == 1 end
 
 -- Calls `step` again after as many milliseconds as it returns, until it returns nothing or this worker is retired.
 function sockets.keep_running(step)
   core.register_task(function()
-    while not retired do
+    while not retired() do
       local ok, pause = pcall(step)
       if not ok then
         core.Warning(tostring(pause))
@@ -35,8 +37,8 @@ end
 
 -- Has the master start a new worker. This one then only serves the connections that it has.
 function sockets.reload()
+  reloading = true
   sockets.exchange("master", "reload\n")
-  retired = core.get_info().Stopping == 1
 end
 
 return sockets
