@@ -1,5 +1,9 @@
 # Generated from codegen/values.yaml by `python -m codegen`. Do not edit.
 
+tailscale:
+  # Serves Tailscale or Headscale. When off, none of their CRDs, rights or credentials are used.
+  enabled: true
+
 oauth:
   # The ID of a Tailscale OAuth client or federated identity.
   clientId: ''
@@ -24,6 +28,23 @@ headscale:
     name: ''
     # The entry of that Secret.
     key: api_key
+
+netbird:
+  # Serves NetBird, and installs its CRDs and rights.
+  enabled: false
+  # NetBird's management server, for the operator and for routers.
+  managementURL: https://api.netbird.io
+  tokenSecret:
+    # A Secret of yours in the release's namespace that holds an access token. It may arrive later or change.
+    name: netbird-mgmt-api-key
+    # The entry of that Secret.
+    key: NB_API_KEY
+  # Existing namespaces in which NetworkRouters and SetupKeys may live. Empty means the release's.
+  namespaces: []
+  # The NetBird client in router pods, unless their NetworkRouter names one.
+  clientImage: ghcr.io/netbirdio/netbird:0.74.7
+  # The HAProxy in router pods. It needs Lua and a shell, as the official image has.
+  forwarderImage: docker.io/library/haproxy:2.6
 
 runner:
   # `resident` runs the roles in warm workers; `stock` starts ansible-runner for each reconcile.

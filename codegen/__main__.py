@@ -6,6 +6,7 @@ from pathlib import Path
 
 from . import api_docs, crds, values
 from .kinds import KINDS
+from .netbird import NETBIRD_KINDS
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -15,10 +16,11 @@ def generate() -> dict[str, str]:
     settings = values.load()
     return {
         **{f"chart/files/crds/{kind.plural}.yaml": crds.render(kind) for kind in KINDS},
+        **{f"chart/files/netbird-crds/{kind.plural}.yaml": crds.render(kind) for kind in NETBIRD_KINDS},
         "chart/files/values-index.json": values.render_index(settings),
         "chart/values.schema.json": values.render_schema(settings),
         "chart/values.yaml": values.render_defaults(settings),
-        "docs/api.md": api_docs.render(KINDS),
+        "docs/api.md": api_docs.render((*KINDS, *NETBIRD_KINDS)),
         "docs/values.md": values.render_docs(settings),
     }
 

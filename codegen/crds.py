@@ -55,6 +55,8 @@ def definition(kind: Kind) -> Json:
         "metadata": {"type": "object"},
         **schema["properties"],
     }
+    if kind.initial_status:
+        schema["properties"]["status"]["default"] = kind.initial_status
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",

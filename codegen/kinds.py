@@ -41,6 +41,8 @@ class Kind:
     group: str = "tailscale.com"
     version: str = "v1alpha1"
     scope: str = "Cluster"
+    initial_status: dict[str, int] | None = None
+    """What the API server shows until the operator has written a status."""
 
     @property
     def columns(self) -> tuple[Column, ...]:

@@ -10,6 +10,8 @@ types:
   count: {label: integer, schema: {type: [integer, string], minimum: 0, pattern: '^(0|[1-9][0-9]*)$'}}
   workers: {label: integer, schema: {type: [integer, string], minimum: 1, pattern: '^([1-9][0-9]*)?$'}}
   tags: {label: list or comma string, schema: {type: [array, string], items: {type: string}}}
+  namespaces: {label: list or comma string, schema: {type: [array, string], items: {type: string}}}
+  image: {label: string, schema: {type: [string], pattern: '^\S*$'}}
   object: {label: object, schema: {type: [object]}}
   objects: {label: list, schema: {type: [array], items: {type: object}}}
   strings:
@@ -31,6 +33,11 @@ types:
     schema: {type: [object], additionalProperties: {type: [string, number, "null"]}}
 
 values:
+  tailscale.enabled:
+    type: flag
+    default: true
+    description: Serves Tailscale or Headscale. When off, none of their CRDs, rights or credentials are used.
+
   oauth.clientId:
     type: text
     default: ""
@@ -68,6 +75,35 @@ values:
     type: string
     default: api_key
     description: The entry of that Secret.
+
+  netbird.enabled:
+    type: flag
+    default: false
+    description: Serves NetBird, and installs its CRDs and rights.
+  netbird.managementURL:
+    type: url
+    default: https://api.netbird.io
+    description: NetBird's management server, for the operator and for routers.
+  netbird.tokenSecret.name:
+    type: name
+    default: netbird-mgmt-api-key
+    description: A Secret of yours in the release's namespace that holds an access token. It may arrive later or change.
+  netbird.tokenSecret.key:
+    type: string
+    default: NB_API_KEY
+    description: The entry of that Secret.
+  netbird.namespaces:
+    type: namespaces
+    default: []
+    description: Existing namespaces in which NetworkRouters and SetupKeys may live. Empty means the release's.
+  netbird.clientImage:
+    type: image
+    default: ghcr.io/netbirdio/netbird:0.74.7
+    description: The NetBird client in router pods, unless their NetworkRouter names one.
+  netbird.forwarderImage:
+    type: image
+    default: docker.io/library/haproxy:2.6
+    description: The HAProxy in router pods. It needs Lua and a shell, as the official image has.
 
   runner.mode:
     choices: [resident, stock]

@@ -11,12 +11,13 @@ import tempfile
 from pathlib import Path
 
 from plugins.plugin_utils.clients.environment import load_settings
+from plugins.plugin_utils.plans.networks import parse_networks
 
 from . import logs, metrics, processes, sdk, sharing, waker
 from .options import Options, load_options
 from .runner.front import Inbox
 from .runner.server import Backend, Server, load_backend
-from .watches import load_watches
+from .watches import load_watches, select_watches
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +45,8 @@ def _run(scratch: Path, cleanup: contextlib.ExitStack) -> int:
     options = load_options(os.environ)
     load_settings()
     logs.configure(debug=options.logging != "info")
-    watches_file = Path("watches.yaml").absolute()
+    watches_file = scratch / "watches.yaml"
+    select_watches(Path("watches.yaml"), watches_file, parse_networks(os.environ).serves)
     watches = load_watches(watches_file, os.environ.get("ANSIBLE_COLLECTIONS_PATH", ""))
 
     sharing.preload()

@@ -1,5 +1,6 @@
 """The kinds and roles that watches.yaml names."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,12 @@ import yaml
 class Watches:
     kinds: list[str]
     roles: list[Path]
+
+
+def select_watches(source: Path, target: Path, serves: Callable[[str], bool]) -> None:
+    """Keep those of the API groups that are served. The SDK would stop at a kind that has no CRD."""
+    watches = yaml.load(source.read_bytes(), yaml.CSafeLoader)
+    target.write_text(yaml.dump([watch for watch in watches if serves(watch["group"])], Dumper=yaml.CSafeDumper))
 
 
 def load_watches(file: Path, collections_path: str) -> Watches:

@@ -18,7 +18,7 @@
   {{- $_ := set $settings "COREDNS_CONFIG_MAP" (printf "%s/%s" $values.coreDNS.namespace $values.coreDNS.configMap) -}}
 {{- end -}}
 {{- $own := dict -}}
-{{- range $name, $value := merge $settings (include "meshwright.credentials" . | fromYaml).env -}}
+{{- range $name, $value := merge $settings (include "meshwright.networks" . | fromYaml).env ((include "meshwright.credentials" . | fromYaml).env | default dict) -}}
   {{- if $value -}}
     {{- /* Kubernetes would expand $(NAME) and $$. */ -}}
     {{- $_ := set $own $name (dict "name" $name "value" (replace "$" "$$" $value)) -}}

@@ -1,11 +1,13 @@
 {{/*
 How the operator gets its credentials, as YAML: a `volume` source, its `mountPath`, the `env` that points there and,
-if the chart is to hold them, a `secret`. Fails on values that do not add up to one way.
+if the chart is to hold them, a `secret`. Fails on values that do not add up to one way. Empty without Tailscale.
 */}}
 {{- define "meshwright.credentials" -}}
 {{- $values := include "meshwright.values" . | fromJson -}}
 {{- $headscale := $values.headscale -}}
-{{- if or $headscale.url $headscale.apiKey $headscale.existingSecret.name -}}
+{{- if not (include "meshwright.isOn" $values.tailscale.enabled) -}}
+{}
+{{- else if or $headscale.url $headscale.apiKey $headscale.existingSecret.name -}}
   {{- if or $values.oauth.clientId $values.oauth.clientSecret $values.oauth.audience $values.oauthSecretVolume -}}
     {{- fail "credentials for both Headscale and Tailscale are set: remove either headscale, or oauth and oauthSecretVolume" -}}
   {{- end -}}

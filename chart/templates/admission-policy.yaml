@@ -1,4 +1,5 @@
 {{- /* The SDK obeys its annotations before any role runs: with them an object's author could stall or crash the operator. */ -}}
+{{- $networks := include "meshwright.networks" . | fromYaml -}}
 {{- $name := include "meshwright.fullname" . -}}
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -7,6 +8,13 @@ spec:
   failurePolicy: Fail
   matchConstraints:
     resourceRules:
+      {{- if $networks.netbird }}
+      - apiGroups: [netbird.io]
+        apiVersions: ["*"]
+        resources: [groups, networkegresses, networkresources, networkrouters, setupkeys]
+        operations: [CREATE, UPDATE]
+      {{- end }}
+      {{- if $networks.tailscale }}
       - apiGroups: [tailscale.com]
         apiVersions: ["*"]
         resources: [connectors, dnsconfigs, peerrelays, proxyclasses, recorders, tailnets]
@@ -20,15 +28,16 @@ spec:
         apiVersions: [v1]
         resources: [ingresses, ingresses/status]
         operations: [CREATE, UPDATE]
+      {{- end }}
   matchConditions:
     - name: watched-by-the-sdk
       expression: >-
-        request.resource.group == 'tailscale.com' ||
+        request.resource.group in ['tailscale.com', 'netbird.io'] ||
         object.metadata.?labels[?'meshwright.io/claimed'].orValue('') == 'true'
   variables:
     - name: wasWatched
       expression: >-
-        oldObject != null && (request.resource.group == 'tailscale.com' ||
+        oldObject != null && (request.resource.group in ['tailscale.com', 'netbird.io'] ||
         oldObject.metadata.?labels[?'meshwright.io/claimed'].orValue('') == 'true')
     # What a watched object already had may stay, so that it can still be edited and finalized.
     - name: before

@@ -1,6 +1,7 @@
 {{- $values := include "meshwright.values" . | fromJson -}}
 {{- $operator := $values.operatorConfig -}}
 {{- $credentials := include "meshwright.credentials" . | fromYaml -}}
+{{- $networks := include "meshwright.networks" . | fromYaml -}}
 {{- $image := set $operator.image "tag" ($operator.image.tag | default .Chart.AppVersion) -}}
 apiVersion: apps/v1
 kind: Deployment
@@ -77,12 +78,29 @@ spec:
           volumeMounts:
             - name: tmp
               mountPath: /tmp
+            {{- if $networks.tailscale }}
             - name: credentials
               mountPath: {{ $credentials.mountPath }}
               readOnly: true
+            {{- end }}
+            {{- if $networks.netbird }}
+            - name: netbird-token
+              mountPath: /netbird
+              readOnly: true
+            {{- end }}
       volumes:
         - name: tmp
           # The SDK writes several files for each run, which on a disk costs more than the run.
           emptyDir: {medium: Memory}
+        {{- if $networks.tailscale }}
         - name: credentials
           {{- toYaml $credentials.volume | nindent 10 }}
+        {{- end }}
+        {{- if $networks.netbird }}
+        - name: netbird-token
+          secret:
+            secretName: {{ toJson $values.netbird.tokenSecret.name }}
+            items: [{key: {{ toJson $values.netbird.tokenSecret.key }}, path: token}]
+            # Without it the pod still starts, and each object that needs the token says so.
+            optional: true
+        {{- end }}

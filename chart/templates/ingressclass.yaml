@@ -1,5 +1,5 @@
 {{- $class := (include "meshwright.values" . | fromJson).ingressClass -}}
-{{- if include "meshwright.isOn" $class.enabled -}}
+{{- if and (include "meshwright.networks" . | fromYaml).tailscale (include "meshwright.isOn" $class.enabled) -}}
 {{- /* Never the default class, which would put every class-less Ingress on the tailnet. */ -}}
 apiVersion: networking.k8s.io/v1
 kind: IngressClass

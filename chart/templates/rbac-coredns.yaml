@@ -1,5 +1,5 @@
 {{- $coreDNS := (include "meshwright.values" . | fromJson).coreDNS -}}
-{{- if include "meshwright.isOn" $coreDNS.manage -}}
+{{- if and (include "meshwright.networks" . | fromYaml).tailscale (include "meshwright.isOn" $coreDNS.manage) -}}
 {{- $operator := include "meshwright.fullname" . -}}
 {{- /* A name of its own, in case CoreDNS shares the operator's namespace. */ -}}
 {{- $name := printf "%s-coredns" $operator | quote -}}

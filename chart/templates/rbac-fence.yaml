@@ -1,4 +1,6 @@
 {{- /* Whatever RBAC lets the operator grant, this leaves it one thing: a proxy's rights on Secrets by name. */ -}}
+{{- $networks := include "meshwright.networks" . | fromYaml -}}
+{{- if $networks.tailscale -}}
 {{- $operator := include "meshwright.fullname" . -}}
 {{- $name := printf "%s-grants" $operator | quote -}}
 apiVersion: admissionregistration.k8s.io/v1
@@ -17,6 +19,11 @@ spec:
   matchConditions:
     - name: by-the-operator
       expression: request.userInfo.username == 'system:serviceaccount:{{ .Release.Namespace }}:{{ $operator }}'
+    {{- if $networks.netbird }}
+    # rbac-netbird.yaml fences those.
+    - name: not-for-a-router
+      expression: "!object.metadata.name.startsWith('networkrouter-')"
+    {{- end }}
   validations:
     - expression: object.metadata.name.startsWith('ts-')
       message: Meshwright may write only the Roles and RoleBindings of proxies
@@ -43,3 +50,4 @@ metadata:
 spec:
   policyName: {{ $name }}
   validationActions: [Deny]
+{{- end }}

@@ -1,4 +1,5 @@
 {{- $values := include "meshwright.values" . | fromJson -}}
+{{- $networks := include "meshwright.networks" . | fromYaml -}}
 {{- $name := include "meshwright.fullname" . | quote -}}
 apiVersion: v1
 kind: ServiceAccount
@@ -12,6 +13,11 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {{- include "meshwright.clusterMetadata" . | nindent 2 }}
 rules:
+  # An event has a fixed name, and is read before it is created.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [get, create, patch]
+  {{- if $networks.tailscale }}
   # The SDK adds and removes finalizers by update.
   - apiGroups: [tailscale.com]
     resources: [connectors, dnsconfigs, peerrelays, proxyclasses, recorders, tailnets]
@@ -41,15 +47,12 @@ rules:
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
     verbs: [list]
-  # An event has a fixed name, and is read before it is created.
-  - apiGroups: [""]
-    resources: [events]
-    verbs: [get, create, patch]
   # To notice when Prometheus Operator arrives.
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames: [servicemonitors.monitoring.coreos.com]
     verbs: [get, list, watch]
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -62,6 +65,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: {{- include "meshwright.metadata" . | nindent 2 }}
 rules:
+  {{- if $networks.tailscale }}
   - apiGroups: [""]
     resources: [configmaps, secrets, services, serviceaccounts]
     verbs: [get, list, watch, create, patch, delete]
@@ -93,6 +97,7 @@ rules:
     resources: [serviceaccounts/token]
     resourceNames: [{{ $name }}]
     verbs: [create]
+  {{- end }}
   # RBAC cannot limit create to a name.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]

@@ -27,24 +27,26 @@ class Feed:
     _followed: set[Key] = field(default_factory=set)
     _version: str = ""
 
-    def load(self) -> None:
-        """List until it works."""
+    def load(self, *, insist: bool = True) -> None:
+        """List until it works, or else just once."""
         while not self._version:
-            self._attempt(self._list)
+            self._attempt(self._list, pause=_RETRY_SECONDS if insist else 0)
+            if not insist:
+                return
 
     def follow(self) -> NoReturn:
         while True:
             self.load()
             self._attempt(self._watch)
 
-    def _attempt(self, step: Callable[[], None]) -> None:
+    def _attempt(self, step: Callable[[], None], pause: float = _RETRY_SECONDS) -> None:
         try:
             step()
         except CallError as error:
             log.warning("Cannot follow %s: %s", self.kind, error)
             if error.status == 410:
                 self._version = ""
-            time.sleep(_RETRY_SECONDS)
+            time.sleep(pause)
 
     def _list(self) -> None:
         vanished, version = set(self._followed), ""

@@ -1,17 +1,19 @@
 """The waker's process: one thread for each feed, and one that writes."""
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from plugins.plugin_utils.clients.environment import load_settings
 from plugins.plugin_utils.clients.errors import CallError
 from plugins.plugin_utils.clients.kube import Kube, kube
 from plugins.plugin_utils.plans.changes import patch_unchanged
 from plugins.plugin_utils.plans.names import MANAGED, Json, Key, selector
+from plugins.plugin_utils.plans.networks import Networks, parse_networks
 from plugins.plugin_utils.plans.settings import Settings
 
 from .agenda import Agenda, Errand
@@ -22,6 +24,9 @@ from .lease import LEASE, is_ours
 from .needs import MONITOR_CRD, PARENT_KINDS, corefile
 from .tracker import Tracker
 
+if TYPE_CHECKING:
+    from .netbird.tracker import NetBirdTracker
+
 _RESYNC_SECONDS = 6 * 3600
 _RESYNC_PAUSE = 0.5
 _RETRY_SECONDS = 5.0
@@ -30,35 +35,59 @@ log = logging.getLogger(__name__)
 
 
 class Waker:
-    def __init__(self, client: Kube, settings: Settings, deleted: Callable[[str, str, str], None]) -> None:
+    def __init__(
+        self, client: Kube, settings: Settings, networks: Networks, deleted: Callable[[str, str, str], None]
+    ) -> None:
         self._kube = client
         self._settings = settings
         self._agenda = Agenda()
         self._tracker = Tracker(settings, self._agenda, deleted)
+        self._trackers: list[Tracker | NetBirdTracker] = [self._tracker]
+        self._networks = networks
+        self._deleted = deleted
         self._lock = threading.Lock()
         self._leading = threading.Event()
 
     def run(self, synced: Callable[[], None]) -> NoReturn:
-        feeds = self._feeds()
+        lease = self._feed(
+            "Lease", self._settings["namespace"], self._notice_lease, fieldSelector=f"metadata.name={LEASE}"
+        )
+        netbird = self._netbird_feeds() if self._networks.netbird else []
+        feeds = [*(self._tailscale_feeds() if self._networks.tailscale else []), *netbird, lease]
         # In this order: whether an object needs claiming depends on the children.
         for feed in feeds:
-            feed.load()
-        self._tracker.loaded = True
+            # One of NetBird's namespaces may be gone, and our rights with it. The others must still be served.
+            feed.load(insist=not (feed in netbird and feed.namespace))
+        for tracker in self._trackers:
+            tracker.loaded = True
         synced()
         jobs: list[Callable[[], NoReturn]] = [self._write, self._resync, *(feed.follow for feed in feeds)]
         pool = ThreadPoolExecutor(len(jobs))
         ended, _ = wait([pool.submit(job) for job in jobs], return_when=FIRST_COMPLETED)
         raise RuntimeError("a thread of the waker ended") from ended.pop().exception()
 
-    def _feeds(self) -> list[Feed]:
-        namespace, tracker = self._settings["namespace"], self._tracker
+    def _feed(self, kind: str, scope: str, notice: Callable[[Key, Json | None], bool], **selectors: str) -> Feed:
+        def notice_in_turn(key: Key, resource: Json | None) -> bool:
+            with self._lock:
+                return notice(key, resource)
 
-        def feed(kind: str, scope: str, notice: Callable[[Key, Json | None], bool], **selectors: str) -> Feed:
-            def notice_in_turn(key: Key, resource: Json | None) -> bool:
-                with self._lock:
-                    return notice(key, resource)
+        return Feed(self._kube, kind, scope, selectors, notice_in_turn)
 
-            return Feed(self._kube, kind, scope, selectors, notice_in_turn)
+    def _netbird_feeds(self) -> list[Feed]:
+        # Imported here, so that an operator without NetBird never loads them.
+        from plugins.plugin_utils.clients.netbird import load_netbird_settings
+
+        from .netbird.tracker import NetBirdTracker, sources
+
+        tracker = NetBirdTracker(self._agenda, self._deleted)
+        self._trackers.append(tracker)
+        return [
+            self._feed(kind, scope, tracker.notice, labelSelector=labels)
+            for kind, scope, labels in sources(load_netbird_settings()["namespaces"])
+        ]
+
+    def _tailscale_feeds(self) -> list[Feed]:
+        namespace, tracker, feed = self._settings["namespace"], self._tracker, self._feed
 
         def one(key: Key, notice: Callable[[Key, Json | None], bool]) -> Feed:
             return feed(key.kind, key.namespace, notice, fieldSelector=f"metadata.name={key.name}")
@@ -72,7 +101,6 @@ class Waker:
                 feed(kind, "", tracker.notice_service if kind == "Service" else tracker.notice_parent)
                 for kind in PARENT_KINDS
             ),
-            one(Key("Lease", namespace, LEASE), self._notice_lease),
         ]
 
     def _notice_lease(self, key: Key, lease: Json | None) -> bool:
@@ -122,9 +150,10 @@ class Waker:
                 log.warning("Children with the labels %s have no parent. They are kept in case it returns.", labels)
             time.sleep(_RESYNC_SECONDS)
             with self._lock:
-                self._tracker.wake_all(_RESYNC_PAUSE)
+                for tracker in self._trackers:
+                    tracker.wake_all(_RESYNC_PAUSE)
 
 
 def run(synced: Callable[[], None], deleted: Callable[[str, str, str], None]) -> NoReturn:
     """Call `synced` once the SDK may start, and `deleted` with each parent that is deleted or released."""
-    Waker(kube(), load_settings(), deleted).run(synced)
+    Waker(kube(), load_settings(), parse_networks(os.environ), deleted).run(synced)

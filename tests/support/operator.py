@@ -17,13 +17,13 @@ USER = "system:serviceaccount:tailscale:meshwright"
 CHILD_KINDS = "statefulsets,services,secrets,serviceaccounts,roles,rolebindings"
 
 
-def install_chart(server, directory):
+def install_chart(server, directory, *flags):
     """Return a kubeconfig for the operator's ServiceAccount."""
     server.kubectl("create", "namespace", "tailscale")
     manifests = subprocess.check_output(
-        ["helm", "template", "meshwright", ROOT / "chart", "-n", "tailscale"], text=True
+        ["helm", "template", "meshwright", ROOT / "chart", "-n", "tailscale", *flags], text=True
     )
-    server.kubectl("apply", "--server-side", "-n", "tailscale", "--filename=-", stdin=manifests)
+    server.kubectl("apply", "--server-side", "--filename=-", stdin=manifests)
     server.kubectl("wait", "--for=condition=Established", "crds", "--all")
     config = json.loads(server.kubeconfig.read_text())
     token = server.kubectl("create", "token", "meshwright", "-n", "tailscale").stdout

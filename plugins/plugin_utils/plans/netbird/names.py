@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..names import Json, Key
+from ..names import Json, Key, Owner
 
 CHILD = "meshwright.io/netbird"
 ROUTER_NAME = "netbird.io/egress-router-name"
@@ -69,9 +69,13 @@ def secret_name(setup_key: str) -> str:
     return f"setup-key-{setup_key}"
 
 
+def member_of(namespace: str, name: str) -> Owner:
+    return Owner("networkegress", namespace, name)
+
+
 def member_key(namespace: str, name: str) -> str:
     """An egress, as its router's ConfigMaps name it."""
-    return f"networkegress_{namespace}_{name}"
+    return member_of(namespace, name).roster_key()
 
 
 def marker_name(parent: Json) -> str:

@@ -4,7 +4,6 @@ import json
 import math
 from collections.abc import Mapping
 from itertools import chain
-from typing import TypedDict
 
 from ..tailscaled import content_hash
 from .egress import Destination

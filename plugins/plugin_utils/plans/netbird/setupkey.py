@@ -65,7 +65,9 @@ def read_secret(setup_key: Json, secret: Json, remotes: list[Json]) -> KeySecret
 
 def with_key(write: Change, key_id: str, key: str) -> Change:
     metadata = write["body"]["metadata"] | {"annotations": {KEY_ID: key_id, KEY_HASH: content_hash(key)}}
-    return write | {"body": {"metadata": metadata, "data": {SECRET_KEY: base64.b64encode(key.encode()).decode()}}}
+    filled = write.copy()
+    filled["body"] = {"metadata": metadata, "data": {SECRET_KEY: base64.b64encode(key.encode()).decode()}}
+    return filled
 
 
 def is_marked(key: Json, marker: Json | None) -> bool:
