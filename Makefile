@@ -3,6 +3,7 @@ export MESHWRIGHT_CACHE ?= $(HOME)/.cache/meshwright
 CONTROL ?= headscale
 RUNNER ?= resident
 DRIVER ?=
+NETBIRD ?=
 PEER ?=
 
 BOOTSTRAP := $(MESHWRIGHT_CACHE)/bootstrap-$(firstword $(shell cksum lab/bootstrap.txt))
@@ -10,22 +11,22 @@ UV := $(BOOTSTRAP)/bin/uv
 INSTALL := $(BOOTSTRAP)/bin/python -m lab.programs
 VENV := .venv/.synced
 PYTHON := .venv/bin/python
-LAB_OPTIONS := --runner '$(RUNNER)' $(if $(DRIVER),--driver '$(DRIVER)')
+LAB_OPTIONS := --runner '$(RUNNER)' $(if $(DRIVER),--driver '$(DRIVER)') $(if $(NETBIRD),--netbird)
 COLLECTIONS := .cache/collections/ansible_collections
 
 export PATH := $(CURDIR)/.venv/bin:$(MESHWRIGHT_CACHE)/bin:$(PATH)
 export ANSIBLE_COLLECTIONS_PATH := $(CURDIR)/.cache/collections
 
-.PHONY: help demo lab-up lab-down collections generate lint unit scenarios test bench
+.PHONY: help demo lab-up lab-down collections generate lint unit forwarder scenarios netbird-account test bench
 .NOTPARALLEL:
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' Makefile
 
 demo: $(VENV) ## Start the lab, expose an app and fetch it from the laptop
 	@$(PYTHON) -m lab demo $(LAB_OPTIONS)
 
-lab-up: $(VENV) ## Start or update the lab [CONTROL=headscale|tailscale] [RUNNER=resident|stock] [DRIVER=native|kind]
+lab-up: $(VENV) ## Start or update the lab [CONTROL=headscale|tailscale] [RUNNER=resident|stock] [DRIVER=native|kind] [NETBIRD=1]
 	@$(PYTHON) -m lab up --control '$(CONTROL)' $(LAB_OPTIONS)
 
 lab-down: $(VENV) ## End the lab and everything in it
@@ -54,6 +55,10 @@ unit: collections ## Run the tests that need no lab
 	@$(INSTALL) helm kubernetes etcd ansible-operator >/dev/null
 	pytest tests/unit tests/chart tests/operator
 
+forwarder: $(VENV) ## Test the NetBird forwarder in a real HAProxy
+	@$(INSTALL) haproxy >/dev/null
+	tests/forwarder/isolated pytest tests/forwarder
+
 MOLECULE := lab/exec molecule test --scenario-name
 SCENARIOS := default connector proxyclass ingress egress tailnet peerrelay recorder
 
@@ -65,9 +70,16 @@ scenarios: collections ## Run the molecule scenarios on both control servers, th
 	$(MAKE) lab-up CONTROL=tailscale RUNNER=resident
 	for name in $(SCENARIOS) dnsconfig; do $(MOLECULE) $$name || exit; done
 	lab/exec pytest tests/lab
+	$(MAKE) lab-up CONTROL=tailscale RUNNER=resident NETBIRD=1
+	$(MOLECULE) netbird
 	$(MAKE) lab-down
 
-test: lint unit scenarios ## Run every check
+netbird-account: collections ## Run the NetBird scenario on your own cluster and account; docs/lab.md lists its variables
+	@: "$${KUBECONFIG:?}" "$${NB_API_KEY:?}" "$${NETBIRD_ZONE:?}" "$${NETBIRD_HOST:?}"
+	@$(INSTALL) kubernetes >/dev/null
+	molecule test --scenario-name netbird
+
+test: lint unit forwarder scenarios ## Run every check
 
 bench: collections ## Measure the operator, beside another if given [PEER=path/to/k8s-operator]
 	$(PYTHON) -m bench $(if $(PEER),--peer '$(PEER)')

@@ -15,6 +15,7 @@ def parse_arguments() -> argparse.Namespace:
     starting.add_argument("--control", choices=CONTROL_SERVERS, default="headscale")
     starting.add_argument("--runner", choices=RUNNERS, default="resident")
     starting.add_argument("--driver", choices=DRIVERS, help="default: kind if Docker answers, else native")
+    starting.add_argument("--netbird", action="store_true", help="serve NetBird too, against stand-ins")
 
     parser = argparse.ArgumentParser(prog="python -m lab", description="A real cluster and tailnet on one machine.")
     commands = parser.add_subparsers(dest="command", required=True)
@@ -32,10 +33,10 @@ def main() -> None:
     arguments = parse_arguments()
     match arguments.command:
         case "up":
-            lifecycle.up(arguments.control, arguments.runner, arguments.driver)
+            lifecycle.up(arguments.control, arguments.runner, arguments.driver, arguments.netbird)
             print("The lab is up. Try: lab/exec kubectl get pods --all-namespaces")
         case "demo":
-            lifecycle.up(arguments.control, arguments.runner, arguments.driver)
+            lifecycle.up(arguments.control, arguments.runner, arguments.driver, arguments.netbird)
             demo.show()
         case "down":
             lifecycle.down()

@@ -1,6 +1,7 @@
 """Installs the checkout's chart and operator in the lab."""
 
 import json
+from collections.abc import Mapping
 
 from lab import catalog
 from lab.cluster import kubectl
@@ -14,9 +15,9 @@ RUNNERS = ("resident", "stock")
 CREDENTIALS = RUN / "credentials.json"
 
 
-def install(driver: Driver, runner: str) -> None:
+def install(driver: Driver, runner: str, extra_values: Mapping[str, object]) -> None:
     image = {"repository": catalog.OPERATOR_REPOSITORY, "tag": catalog.publish_operator(driver)}
-    values = {"operatorConfig": {"image": image}, "runner": {"mode": runner}}
+    values = {"operatorConfig": {"image": image}, "runner": {"mode": runner}, **extra_values}
     with step("Installing the chart"):
         try:
             run(

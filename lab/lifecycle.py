@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from lab import catalog, chart, programs, tailnet
+from lab import catalog, chart, netbird_setup, programs, tailnet
 from lab.drivers import DRIVERS, default_driver
 from lab.drivers.base import Driver
 from lab.paths import AUDIT_LOG, BIN, CACHE, KUBECONFIG, LOGS, PEER, RUN
@@ -20,7 +20,7 @@ DRIVER_NAME = RUN / "driver"
 CONTROL_NAME = RUN / "control"
 
 
-def up(control: str = "headscale", runner: str = "resident", driver: str | None = None) -> None:
+def up(control: str = "headscale", runner: str = "resident", driver: str | None = None, netbird: bool = False) -> None:
     """Leave a lab running with the checkout's operator. Another control server or driver means a new cluster."""
     with exclusive(LOCK):
         running = _running_driver()
@@ -29,7 +29,7 @@ def up(control: str = "headscale", runner: str = "resident", driver: str | None 
             _stop()
             _start(driver, control)
         DRIVERS[driver].set_controllers_paused(False)
-        chart.install(DRIVERS[driver], runner)
+        chart.install(DRIVERS[driver], runner, {"netbird": netbird_setup.start(DRIVERS[driver])} if netbird else {})
 
 
 def down() -> None:

@@ -4,7 +4,7 @@ from typing import Literal, Protocol
 
 from lab.builder import Builder
 
-BaseImage = Literal["busybox", "curl", "python", "sdk"]
+BaseImage = Literal["busybox", "curl", "haproxy", "python", "sdk"]
 
 
 class Driver(Protocol):

@@ -17,6 +17,7 @@ REGISTRY_PORT = 5001
 BASE_IMAGES: dict[BaseImage, str] = {
     "busybox": "docker.io/library/busybox:1.37",
     "curl": "docker.io/curlimages/curl:8.16.0",
+    "haproxy": "docker.io/library/haproxy:2.6",
     "python": "docker.io/library/python:3.12-slim",
     "sdk": "quay.io/operator-framework/ansible-operator:v1.42.3",
 }

@@ -15,6 +15,7 @@ from tempfile import mkdtemp
 import pytest
 
 from lab import certificates, programs
+from lab.drivers.rootfs import LIBRARIES
 from lab.netbird import hosts
 from plugins.plugin_utils.plans.netbird import haproxy
 
@@ -130,7 +131,7 @@ class Container(subprocess.Popen):
         fields = {"status.podIPs": ",".join(POD_IPS), "metadata.uid": "uid", "metadata.namespace": "routers"}
         env = {
             "PATH": f"{prefix}/usr/sbin:{os.defpath}",
-            "LD_LIBRARY_PATH": f"{prefix}/usr/lib/x86_64-linux-gnu",
+            "LD_LIBRARY_PATH": str(prefix / LIBRARIES),
             "KUBERNETES_SERVICE_HOST": "127.0.0.1",
             "KUBERNETES_SERVICE_PORT": str(api_port),
         }
