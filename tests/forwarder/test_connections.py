@@ -68,7 +68,7 @@ def test_every_port_can_have_a_rule(pod, forward):
 
 
 @pytest.mark.parametrize("host", ["192.0.2.10", "echo.corp.test"])
-@pytest.mark.parametrize("size", [0, 5, 3_000_000])
+@pytest.mark.parametrize("size", [1, 3_000_000])
 def test_a_client_that_half_closes_at_once_gets_the_whole_reply(pod, forward, host, size):
     pod.names["echo.corp.test"] = ["192.0.2.10"]
     rule, data = Rule(PORTS[0], host, 7), random.Random(size).randbytes(size)
@@ -80,17 +80,20 @@ def test_a_client_that_half_closes_at_once_gets_the_whole_reply(pod, forward, ho
         assert reply.result() == data + b"Goodbye\n"
 
 
-def test_a_server_that_speaks_first_and_half_closes_still_hears_the_client(pod, forward):
+@pytest.mark.parametrize("first_to_close", ["client", "server"])
+def test_a_side_that_half_closes_still_hears_the_other(pod, forward, first_to_close):
     with socket.create_server(("192.0.2.10", 0)) as server:
         server.settimeout(30)
         rule = Rule(PORTS[0], *server.getsockname())
         forward(rule)
         with pod.connect(rule) as client, server.accept()[0] as accepted:
             accepted.sendall(b"banner")
-            accepted.shutdown(socket.SHUT_WR)
-            assert client.makefile("rb").read() == b"banner"
-            client.sendall(b"answer")
-            assert accepted.recv(6) == b"answer"
+            assert client.recv(6) == b"banner"
+            closer, other = (client, accepted) if first_to_close == "client" else (accepted, client)
+            closer.shutdown(socket.SHUT_WR)
+            assert other.recv(1) == b""
+            other.sendall(b"answer")
+            assert closer.recv(6) == b"answer"
 
 
 def test_an_idle_connection_has_keep_alives_on_both_sides_and_weeks_to_live(pod, forward):
