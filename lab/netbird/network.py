@@ -12,6 +12,7 @@ from lab.netbird import hosts, tunnel
 from lab.netbird.api import Api, http_server
 
 ZONE = "corp.example"
+WIKI = f"wiki.{ZONE}"
 
 
 def main() -> None:
@@ -34,7 +35,7 @@ def main() -> None:
 def _add_zone(api: Api) -> None:
     body = {"name": ZONE, "domain": ZONE, "distribution_groups": [api.account.everyone]}
     zone = api.admin("POST", "/api/dns/zones", body)
-    record = {"name": f"wiki.{ZONE}", "type": "A", "content": str(tunnel.IPV4[tunnel.HOSTS[0]]), "ttl": 300}
+    record = {"name": WIKI, "type": "A", "content": str(tunnel.IPV4[tunnel.HOSTS[0]]), "ttl": 300}
     api.admin("POST", f"/api/dns/zones/{zone['id']}/records", record)
 
 
