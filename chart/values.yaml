@@ -44,7 +44,7 @@ netbird:
   # The NetBird client in router pods, unless their NetworkRouter names one.
   clientImage: ghcr.io/netbirdio/netbird:0.74.7
   # The HAProxy in router pods. It needs Lua and a shell, as the official image has.
-  forwarderImage: docker.io/library/haproxy:2.6
+  forwarderImage: docker.io/library/haproxy:3.0
 
 runner:
   # `resident` runs the roles in warm workers; `stock` starts ansible-runner for each reconcile.

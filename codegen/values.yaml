@@ -102,7 +102,7 @@ values:
     description: The NetBird client in router pods, unless their NetworkRouter names one.
   netbird.forwarderImage:
     type: image
-    default: docker.io/library/haproxy:2.6
+    default: docker.io/library/haproxy:3.0
     description: The HAProxy in router pods. It needs Lua and a shell, as the official image has.
 
   runner.mode:

@@ -15,6 +15,15 @@ from tests.support.operator import Operator, install_chart
 
 ZONE = "corp.test"
 FLAGS = ("--set=netbird.enabled=true", "--set=netbird.namespaces={netbird,second}")
+SETTINGS = {"url": "https://netbird.test", "namespaces": ["netbird"], "client_image": "c", "forwarder_image": "f"}
+
+
+def stored(written, status=None, **metadata):
+    """As the API server would return it."""
+    return written | {
+        "metadata": written["metadata"] | {"uid": "uid", "generation": 1} | metadata,
+        "status": status or {},
+    }
 
 
 def manifest(kind, name, namespace, spec):

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
@@ -85,10 +85,18 @@ class Kube:
         response = self._send("GET", kind, namespace, params=params, headers={"Accept": _METADATA_ONLY})
         return [item["metadata"]["name"] for item in _body(response)["items"] or []]
 
-    def cached_items(self, kind: str, namespace: str, labels: Mapping[str, str]) -> list[Json]:
-        """Served from the API server's cache, so it may lag, and in one piece."""
+    def cached_summaries[Summary](
+        self, kind: str, namespace: str, labels: Mapping[str, str], summarize: Callable[[Json], Summary]
+    ) -> list[Summary]:
+        """The API server's cache may lag, and sends no pages, so each object is summarized as soon as it is parsed."""
+
+        def shrink(node: Json) -> Json | Summary:
+            metadata = node.get("metadata")
+            return summarize(node) if isinstance(metadata, dict) and "uid" in metadata else node
+
         params = {"labelSelector": selector(labels), "resourceVersion": "0"}
-        return list(_body(self._send("GET", kind, namespace, params=params))["items"] or [])
+        content = self._send("GET", kind, namespace, params=params).content
+        return list(json.loads(content, object_hook=shrink)["items"] or [])
 
     def items(self, kind: str, namespace: str, labels: Mapping[str, str]) -> Iterator[Json]:
         for page in self.pages(kind, namespace, {"labelSelector": selector(labels)}):

@@ -4,14 +4,15 @@ Lists come from the API server's cache, which is where the waker heard of the ch
 """
 
 import time
+from functools import partial
 
-from ..plans.claimed import may_be_set
-from ..plans.names import PAUSED, Json, is_deleting, labels_of
+from ..plans.names import Json, is_deleting, labels_of
 from ..plans.netbird.access import fits_service, hold
+from ..plans.netbird.egress import usable_destination
 from ..plans.netbird.forwarding import ENTRIES, Member, SeenForwarding
-from ..plans.netbird.names import RouterNames, is_foreign, key_of, member_key, parent_of
+from ..plans.netbird.names import RouterNames, is_foreign, member_key, parent_of
 from ..plans.netbird.rules import read_entries
-from ..plans.netbird.slices import EgressService, RouterPod, digest, is_intact
+from ..plans.netbird.slices import EgressService, RouterPod, digest, is_intact, slice_path
 from ..plans.observed import read_pod
 from .kube import Kube
 from .netbird import load_netbird_settings
@@ -27,15 +28,15 @@ def observe_forwarding(kube: Kube, router: Json) -> SeenForwarding | None:
         return None
     rules, report, roster = maps
     entries = rules["data"][ENTRIES] if rules and is_intact(rules) else ""
-    pods = [] if leaving else kube.cached_items("Pod", names.namespace, names.pod_labels)
-    namespaces = kube.cached_items("Namespace", "", {}) if router["spec"].get("namespaceSelector") else []
-    slices = kube.cached_items("EndpointSlice", "", names.egress_labels)
+    pods = [] if leaving else kube.cached_summaries("Pod", names.namespace, names.pod_labels, _pod)
+    fenced = router["spec"].get("namespaceSelector")
     return SeenForwarding(
         now=time.time(),
-        slices={"{namespace}/{name}".format_map(one["metadata"]): digest(one) for one in slices},
+        slices=dict(kube.cached_summaries("EndpointSlice", "", names.egress_labels, _slice)),
         members=[] if leaving else _members(kube, names, entries),
-        namespace_labels={namespace["metadata"]["name"]: labels_of(namespace) for namespace in namespaces},
-        pods={pod["metadata"]["name"]: _router_pod(pod) for pod in pods},
+        services=dict(filter(None, kube.cached_summaries("Service", "", names.egress_labels, _service))),
+        namespace_labels=dict(kube.cached_summaries("Namespace", "", {}, _namespace)) if fenced else {},
+        pods=dict(pods),
         entries=entries,
         rules_digest=_digest_if_ours(rules, router),
         roster_digest=_digest_if_ours(roster, router),
@@ -45,34 +46,50 @@ def observe_forwarding(kube: Kube, router: Json) -> SeenForwarding | None:
 
 
 def _members(kube: Kube, names: RouterNames, entries: str) -> list[Member]:
-    services = {
-        owner: EgressService(uid=service["metadata"]["uid"], families=service["spec"].get("ipFamilies", []))
-        for service in kube.cached_items("Service", "", names.egress_labels)
-        if (owner := parent_of(service)) and owner.name == service["metadata"]["name"] and not is_deleting(service)
-    }
-    egresses = {member_key(*key_of(egress)[1:]): egress for egress in kube.cached_items("NetworkEgress", "", {})}
+    found = list(filter(None, kube.cached_summaries("NetworkEgress", "", {}, partial(_member, names))))
     # A rule is never dropped on a cache's word.
-    for key in read_entries(entries).keys() - egresses.keys():
+    for key in read_entries(entries).keys() - {member_key(one["namespace"], one["name"]) for one in found}:
         _, namespace, name = key.split("_")
-        if egress := kube.get("NetworkEgress", namespace, name):
-            egresses[key] = egress
-    return [
-        Member(
-            namespace=egress["metadata"]["namespace"],
-            name=egress["metadata"]["name"],
-            uid=egress["metadata"]["uid"],
-            generation=egress["metadata"]["generation"],
-            spec=None if may_be_set(egress, PAUSED) else egress["spec"],
-            service=services.get(key_of(egress)),
-        )
-        for _, egress in sorted(egresses.items(), key=lambda item: (item[1]["metadata"]["creationTimestamp"], item[0]))
-        if RouterNames.used_by(egress) == names and fits_service(egress["metadata"]["name"]) and not is_deleting(egress)
-    ]
+        if (egress := kube.get("NetworkEgress", namespace, name)) and (member := _member(names, egress)):
+            found.append(member)
+    return found
 
 
-def _router_pod(pod: Json) -> RouterPod:
+def _member(names: RouterNames, egress: Json) -> Member | None:
+    metadata = egress["metadata"]
+    if RouterNames.used_by(egress) != names or not fits_service(metadata["name"]) or is_deleting(egress):
+        return None
+    return Member(
+        namespace=metadata["namespace"],
+        name=metadata["name"],
+        uid=metadata["uid"],
+        generation=metadata["generation"],
+        created=metadata["creationTimestamp"],
+        destination=usable_destination(egress),
+    )
+
+
+def _service(service: Json) -> tuple[str, EgressService] | None:
+    metadata = service["metadata"]
+    if parent_of(service) != ("NetworkEgress", metadata["namespace"], metadata["name"]) or is_deleting(service):
+        return None
+    summary = EgressService(uid=metadata["uid"], families=service["spec"].get("ipFamilies", []))
+    return member_key(metadata["namespace"], metadata["name"]), summary
+
+
+def _slice(endpoint_slice: Json) -> tuple[str, str]:
+    return slice_path(endpoint_slice), digest(endpoint_slice)
+
+
+def _namespace(namespace: Json) -> tuple[str, dict[str, str]]:
+    return namespace["metadata"]["name"], labels_of(namespace)
+
+
+def _pod(pod: Json) -> tuple[str, RouterPod]:
     addresses = [entry["ip"] for entry in pod.get("status", {}).get("podIPs", [])]
-    return RouterPod(**read_pod(pod), addresses=addresses, node=pod["spec"].get("nodeName", ""))
+    return pod["metadata"]["name"], RouterPod(
+        **read_pod(pod), addresses=addresses, node=pod["spec"].get("nodeName", "")
+    )
 
 
 def _digest_if_ours(config_map: Json | None, router: Json) -> str:

@@ -8,7 +8,7 @@ from ..plans.inputs import is_object_name
 from ..plans.names import Json, is_deleting, labels_of
 from ..plans.netbird.access import hold, router_obstacle
 from ..plans.netbird.egress import SeenEgress
-from ..plans.netbird.group import GROUPS, GroupIds, SeenGroup
+from ..plans.netbird.group import GROUPS, GroupIds, SeenGroup, is_outranked
 from ..plans.netbird.kinds import Observed
 from ..plans.netbird.names import (
     RouterNames,
@@ -85,7 +85,8 @@ def _read_group(survey: Survey) -> SeenGroup:
     group, name = survey.parent, survey.parent["spec"]["name"]
     remote = survey.recorded("group", GROUPS, "groupID") or survey.group_named(marker_name(group))
     needs_name = not is_deleting(group) and (remote is None or remote["name"] != name)
-    return SeenGroup(**survey.base, remote=remote, name_taken=needs_name and bool(survey.group_named(name)))
+    taken = needs_name and (bool(survey.group_named(name)) or is_outranked(group, survey.kube.items("Group", "", {})))
+    return SeenGroup(**survey.base, remote=remote, name_taken=taken)
 
 
 def _read_setup_key(survey: Survey) -> SeenSetupKey:
@@ -107,7 +108,7 @@ def _read_router(survey: Survey) -> SeenRouter:
     wanted = [*child_names(names).items(), *(("ConfigMap", name) for name in names.config_maps)]
     found = [] if leaving else [child for kind, name in wanted if (child := survey.local(kind, name))]
     children = {child["kind"]: child for child in found}
-    pods = [] if leaving else survey.kube.cached_items("Pod", names.namespace, names.pod_labels)
+    pods = [] if leaving else survey.kube.cached_summaries("Pod", names.namespace, names.pod_labels, read_pod)
     return SeenRouter(
         **survey.base,
         has_zone=not leaving and bool(survey.zone_of(router)),
@@ -118,7 +119,7 @@ def _read_router(survey: Survey) -> SeenRouter:
         children={kind: child["metadata"]["uid"] for kind, child in children.items()},
         foreign=[[child["kind"], child["metadata"]["name"]] for child in found if is_foreign(child, router)],
         rolled_out=is_rolled_out(children.get("Deployment")),
-        pod_obstacle=next(filter(None, (read_pod(pod)["obstacle"] for pod in pods)), ""),
+        pod_obstacle=next(filter(None, (pod["obstacle"] for pod in pods)), ""),
     )
 
 

@@ -133,6 +133,17 @@ def test_a_group_of_somebody_else_is_neither_adopted_nor_deleted(operator):
     assert theirs["id"] in operator.account.groups and not growth(operator, before)
 
 
+def test_groups_that_want_one_name_at_once_make_one_group(operator, eventually):
+    rivals = [group(f"rival-{index}", "Wanted") for index in range(4)]
+    operator.apply({"apiVersion": "v1", "kind": "List", "items": rivals})
+
+    def reasons():
+        return sorted(operator.ready(rival).get("reason", "") for rival in rivals)
+
+    eventually(lambda: reasons() == ["NameTaken"] * 3 + ["Reconciled"], "one to win")
+    assert len(operator.account.groups.where(name="Wanted")) == 1
+
+
 def test_a_key_is_replaced_before_it_expires_and_when_it_is_lost(operator, eventually):
     operator.apply(group("runners"))
     key = operator.apply(setup_key("runners", duration="1h30m", autoGroups=[{"name": "runners"}]))

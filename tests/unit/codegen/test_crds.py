@@ -5,6 +5,7 @@ from pydantic import Field
 
 from codegen.crds import model_schema, object_schema
 from codegen.kinds import KINDS
+from codegen.netbird import NETBIRD_KINDS
 from plugins.plugin_utils.models.base import STORED_DEFAULT, KubernetesObject, Model, embedded, rule, rules
 
 
@@ -43,6 +44,6 @@ def undescribed(schema, path=""):
         yield from undescribed(field, f"{path}.{name}")
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
+@pytest.mark.parametrize("kind", KINDS + NETBIRD_KINDS, ids=lambda kind: kind.name)
 def test_every_field_of_ours_is_described(kind):
     assert list(undescribed(object_schema(kind, lambda name: {}))) == []

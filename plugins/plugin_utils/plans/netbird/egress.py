@@ -7,8 +7,9 @@ from typing import TypedDict
 from ...models.netbird import NetworkEgressSpec
 from .. import changes
 from ..changes import Change
+from ..claimed import may_be_set
 from ..inputs import InvalidInputError, is_object_name, quote
-from ..names import Json, is_deleting, labels_of
+from ..names import PAUSED, Json, is_deleting, labels_of
 from ..outcome import Outcome, gone, waiting
 from . import haproxy
 from .access import fits_service, router_obstacle
@@ -49,6 +50,14 @@ def destination(written: Json) -> Destination:
         problem = f"{host} is a loopback, link-local or other local address; name a host on the NetBird network"
         raise InvalidInputError("spec.target.ip.address", problem, "ForbiddenTarget")
     return Destination(host=host, ports=ports)
+
+
+def usable_destination(egress: Json) -> Destination | None:
+    """None if the egress is paused or has a bad edit. Its own run says which."""
+    try:
+        return None if may_be_set(egress, PAUSED) else destination(egress["spec"])
+    except InvalidInputError:
+        return None
 
 
 def write_verdict(uid: str, generation: int, outcome: Outcome) -> str:

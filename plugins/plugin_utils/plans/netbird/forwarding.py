@@ -1,22 +1,22 @@
 """What a router does for its egresses: their rules, EndpointSlices and verdicts, computed whole and here alone."""
 
-import contextlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from operator import itemgetter
 from typing import TypedDict
 
 from ..changes import Change, create, delete, patch, refresh_volumes
-from ..inputs import InvalidInputError
 from ..names import CONFIG_HASH, ROSTER, Json, is_deleting
 from ..outcome import Outcome, Report, done, silent, stalled, waiting
 from . import haproxy
 from .access import admits, not_admitted, selector_of
-from .egress import destination, read_verdict, write_verdict
+from .egress import Destination, read_verdict, write_verdict
 from .haproxy import State
 from .names import RouterNames, child_metadata, is_ready, member_key
 from .plan import LOOK_AGAIN
 from .rules import MOST_RULES, Entry, Wish, allocate, is_granted, read_entries, rules_of, write_entries
-from .slices import EgressService, RouterPod, digest, slices_of
+from .slices import EgressService, RouterPod, digest, slice_path, slices_of
 
 ENTRIES = "egresses.json"
 _QUIET_SECONDS = 5.0
@@ -31,16 +31,16 @@ class Member(TypedDict):
     name: str
     uid: str
     generation: int
-    spec: Json | None
-    """None while it is paused."""
-    service: EgressService | None
-    """None unless the Service of its name is its own."""
+    created: str
+    destination: Destination | None
+    """Without one, it keeps its last good entry."""
 
 
 class SeenForwarding(TypedDict):
     now: float
     members: list[Member]
-    """The oldest first."""
+    services: dict[str, EgressService]
+    """By member, for those whose Service is their own."""
     namespace_labels: dict[str, dict[str, str]]
     pods: dict[str, RouterPod]
     slices: dict[str, str]
@@ -72,49 +72,43 @@ def forwarding_plan(router: Json, observed: str) -> Forwarding:
     if seen and not is_deleting(router):
         return _keep_up(router, seen)
     # The slices belong to the egresses' Services, so no garbage collector removes them with the router.
-    removals = _removals(seen, set()) if seen else []
+    removals = _removals(seen["slices"]) if seen else []
     return Forwarding(rules=[], writes=removals, slices={}, verdicts="", roster_digest="", retry_in=None, busy=False)
 
 
 def _keep_up(router: Json, seen: SeenForwarding) -> Forwarding:
     names, now = RouterNames.of(router), seen["now"]
-    members = {member_key(member["namespace"], member["name"]): member for member in seen["members"]}
-    before = read_entries(seen["entries"])
-    wishes, outcomes = _wishes(router, members, before, seen)
-    entries = allocate(wishes, before, now)
-    full = stalled(f"{names} is full, at {MOST_RULES} ports. Use another router.", reason="RouterFull")
-    outcomes |= {key: full for key, wish in wishes.items() if not is_granted(wish, entries.get(key))}
-    outcomes = dict(list(outcomes.items())[:_MOST_REFUSALS])
+    oldest_first = sorted(seen["members"], key=itemgetter("created", "namespace", "name"))
+    members = {member_key(member["namespace"], member["name"]): member for member in oldest_first}
+    entries, outcomes = _grant(router, members, seen)
+    files = haproxy.files(rule for entry in entries.values() for rule in rules_of(entry))
+    rules = _config_map(router, names.forwarder, files | {ENTRIES: write_entries(entries)})
 
     ready = [pod for _, pod in sorted(seen["pods"].items()) if pod["ready"] and not pod["terminating"]]
     reports = {pod["uid"]: haproxy.read_report(seen["reports"].get(pod["uid"], "")) for pod in ready}
-    wanted: dict[str, list[Json]] = {}
-    behind: set[str] = set()
+    behind, unwanted, slices = set(), set(seen["slices"]), {}
     for key, entry in entries.items():
         member, ids = members[key], [rule.id for rule in rules_of(entry)]
         states = {uid: {report.get(rule_id) for rule_id in ids} for uid, report in reports.items()}
         behind |= {uid for uid, found in states.items() if None in found}
-        if member["service"]:
-            pods = _endpoints(ready, states, overdue=now - entry["since"] > _OVERDUE_SECONDS)
-            wanted[key] = slices_of(names, member["namespace"], member["name"], member["service"], entry, pods)
-            if is_granted(wishes[key], entry) and (outcome := _outcome(names, list(states.values()))):
-                outcomes[key] = outcome
+        if not (service := seen["services"].get(key)):
+            continue
+        pods = _endpoints(ready, states, overdue=now - entry["since"] > _OVERDUE_SECONDS)
+        wanted = slices_of(names, member["namespace"], member["name"], service, entry, pods)
+        unwanted -= set(map(slice_path, wanted))
+        if stale := [one for one in wanted if seen["slices"].get(slice_path(one)) != digest(one)]:
+            slices[key] = json.dumps(stale)
+        if outcome := _outcome(names, list(states.values())):
+            outcomes.setdefault(key, outcome)
 
-    files = haproxy.files(rule for entry in entries.values() for rule in rules_of(entry))
-    rules = _config_map(router, names.forwarder, files | {ENTRIES: write_entries(entries)})
+    verdicts = {key: write_verdict(members[key]["uid"], members[key]["generation"], outcomes[key]) for key in outcomes}
     changed = digest(rules) != seen["rules_digest"]
-    writes = _report_writes(router, seen) + _refreshes(names, digest(rules), behind, seen)
     recent = changed or any(now - pod["config_time"] < _QUIET_SECONDS for pod in ready)
-    stale = {
-        key: [one for one in ones if seen["slices"].get(_path(one)) != digest(one)] for key, ones in wanted.items()
-    }
     return Forwarding(
         rules=[rules] if changed else [],
-        writes=writes + _removals(seen, {_path(one) for ones in wanted.values() for one in ones}),
-        slices={key: json.dumps(ones) for key, ones in stale.items() if ones},
-        verdicts=json.dumps(
-            {key: write_verdict(members[key]["uid"], members[key]["generation"], outcomes[key]) for key in outcomes}
-        ),
+        writes=_refreshes(names, digest(rules), behind, seen) + _report_writes(router, seen) + _removals(unwanted),
+        slices=slices,
+        verdicts=json.dumps(verdicts),
         roster_digest=seen["roster_digest"],
         retry_in=_retry_in(entries, now) if behind else None,
         busy=recent and bool(ready) and is_ready(router),
@@ -144,24 +138,24 @@ def put_off_report(forwarding: Forwarding) -> Report:
     return silent(with_forwarding(done("The rules are up to date.", _QUIET_SECONDS), forwarding, {}), "RulesUpdated")
 
 
-def _wishes(
-    router: Json, members: Mapping[str, Member], before: Mapping[str, Entry], seen: SeenForwarding
-) -> tuple[dict[str, Wish], dict[str, Outcome]]:
-    selector, wishes, refusals = selector_of(router), {}, {}
+def _grant(
+    router: Json, members: Mapping[str, Member], seen: SeenForwarding
+) -> tuple[dict[str, Entry], dict[str, Outcome]]:
+    """The members' entries, and why some did not get what they ask for."""
+    names, selector, before = RouterNames.of(router), selector_of(router), read_entries(seen["entries"])
+    wishes: dict[str, Wish] = {}
+    refusals: dict[str, Outcome] = {}
     for key, member in members.items():
         if not admits(selector, seen["namespace_labels"].get(member["namespace"], {})):
-            refusals[key] = not_admitted(RouterNames.of(router), member["namespace"])
-        elif wish := _wish(member, before.get(key)):
-            wishes[key] = wish
-    return wishes, refusals
-
-
-def _wish(member: Member, old: Entry | None) -> Wish | None:
-    """A paused member, or one with a bad edit, keeps its last good entry. Its own run says what is wrong."""
-    with contextlib.suppress(InvalidInputError):
-        if member["spec"]:
-            return Wish(uid=member["uid"], **destination(member["spec"]))
-    return old if old and old["uid"] == member["uid"] else None
+            refusals[key] = not_admitted(names, member["namespace"])
+        elif member["destination"]:
+            wishes[key] = Wish(uid=member["uid"], **member["destination"])
+        elif key in before and before[key]["uid"] == member["uid"]:
+            wishes[key] = before[key]
+    entries = allocate(wishes, before, seen["now"])
+    full = stalled(f"{names} is full, at {MOST_RULES} ports. Use another router.", reason="RouterFull")
+    ungranted = {key: full for key, wish in wishes.items() if not is_granted(wish, entries.get(key))}
+    return entries, dict(islice((ungranted | refusals).items(), _MOST_REFUSALS))
 
 
 def _endpoints(ready: list[RouterPod], states: Mapping[str, set[State | None]], overdue: bool) -> list[RouterPod]:
@@ -216,9 +210,5 @@ def _retry_in(entries: Mapping[str, Entry], now: float) -> float:
     return min(max(age, _NUDGE_SECONDS), _LONGEST_NUDGE)
 
 
-def _removals(seen: SeenForwarding, kept: set[str]) -> list[Change]:
-    return [delete("EndpointSlice", *path.split("/")) for path in sorted(seen["slices"].keys() - kept)]
-
-
-def _path(manifest: Json) -> str:
-    return f"{manifest['metadata']['namespace']}/{manifest['metadata']['name']}"
+def _removals(slice_paths: Iterable[str]) -> list[Change]:
+    return [delete("EndpointSlice", *path.split("/")) for path in sorted(slice_paths)]

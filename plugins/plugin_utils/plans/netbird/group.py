@@ -4,6 +4,7 @@ NetBird's groups have no field that could mark one as ours. So a group is create
 choose, and renamed once its ID is in the status: a crash leaves no duplicate, and nobody's group is ever adopted.
 """
 
+from collections.abc import Iterable
 from typing import TypedDict
 
 from ..inputs import quote
@@ -32,7 +33,7 @@ def group_plan(group: Json, seen: SeenGroup) -> Plan:
         return plan(gone(), remove("group", GROUPS, remote))
     status = {"groupID": remote["id"] if remote else None}
     if seen["name_taken"]:
-        message = f"NetBird already has a group named {quote(name)}. Refer to that one by name, or change spec.name."
+        message = f"Another group has the name {quote(name)}. Refer to that one by name, or change spec.name."
         return plan(stalled(message, LOOK_AGAIN, NAME_TAKEN), status=status)
     creating = waiting("The group is being created.", NEXT_STEP)
     if remote is None:
@@ -43,6 +44,16 @@ def group_plan(group: Json, seen: SeenGroup) -> Plan:
     members = {"peers": [peer["id"] for peer in remote.get("peers") or []], "resources": remote.get("resources") or []}
     renaming = [] if remote["name"] == name else [update("group", GROUPS, remote, {"name": name} | members)]
     return plan(done(f"The group {quote(name)} exists in NetBird.", DRIFT_CHECK), renaming, status)
+
+
+def is_outranked(group: Json, groups: Iterable[Json]) -> bool:
+    """NetBird lets two renames to one name both succeed, so of the Groups that want a name only the oldest may try."""
+    rivals = [other for other in groups if other["spec"]["name"] == group["spec"]["name"] and not is_deleting(other)]
+    return any(_age(rival) < _age(group) for rival in rivals)
+
+
+def _age(group: Json) -> tuple[str, str]:
+    return group["metadata"]["creationTimestamp"], group["metadata"]["uid"]
 
 
 def missing_group(field: str, groups: GroupIds) -> Outcome | None:

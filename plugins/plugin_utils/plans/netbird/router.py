@@ -139,6 +139,7 @@ def _values(router: Json, spec: NetworkRouterSpec, seen: SeenRouter) -> Json:
         "log_level": (spec.log_level.strip().lower() or "info").replace("$", "$$"),
         "forwarder": haproxy.container(settings["forwarder_image"], names.report),
         "forwarder_volumes": haproxy.volumes(names.forwarder),
+        "drain": haproxy.DRAIN,
         "program_digest": haproxy.PROGRAM_DIGEST,
         "pod_template": override.pod_template,
     }

@@ -53,6 +53,10 @@ def slices_of(
     return manifests
 
 
+def slice_path(endpoint_slice: Json) -> str:
+    return f"{endpoint_slice['metadata']['namespace']}/{endpoint_slice['metadata']['name']}"
+
+
 def digest(resource: Json) -> str:
     """Of what a router writes into an EndpointSlice or a ConfigMap."""
     content = [labels_of(resource).get(SERVICE_NAME), *(resource.get(key) or None for key in _CONTENT)]
