@@ -22,7 +22,7 @@
   {{- $_ := set $settings "API_PROXY_GROUP" (include "meshwright.apiProxyGroup" $values) -}}
 {{- end -}}
 {{- $own := dict -}}
-{{- range $name, $value := merge $settings (include "meshwright.credentials" . | fromYaml).env -}}
+{{- range $name, $value := merge $settings (include "meshwright.networks" . | fromYaml).env ((include "meshwright.credentials" . | fromYaml).env | default dict) -}}
   {{- if $value -}}
     {{- /* Kubernetes would expand $(NAME) and $$. */ -}}
     {{- $_ := set $own $name (dict "name" $name "value" (replace "$" "$$" $value)) -}}

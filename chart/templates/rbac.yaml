@@ -1,4 +1,5 @@
 {{- $values := include "meshwright.values" . | fromJson -}}
+{{- $networks := include "meshwright.networks" . | fromYaml -}}
 {{- $name := include "meshwright.fullname" . | quote -}}
 apiVersion: v1
 kind: ServiceAccount
@@ -12,6 +13,11 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {{- include "meshwright.clusterMetadata" . | nindent 2 }}
 rules:
+  # An event has a fixed name, and is read before it is created.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [get, create, patch]
+  {{- if $networks.tailscale }}
   # The SDK adds and removes finalizers by update.
   - apiGroups: [tailscale.com]
     resources: [connectors, dnsconfigs, peerrelays, proxyclasses, proxygrouppolicies, proxygroups, recorders, tailnets]
@@ -61,15 +67,12 @@ rules:
     resources: [validatingadmissionpolicies]
     resourceNames: [meshwright-proxy-groups]
     verbs: [get, list, watch, create, patch, delete]
-  # An event has a fixed name, and is read before it is created.
-  - apiGroups: [""]
-    resources: [events]
-    verbs: [get, create, patch]
   # To notice when Prometheus Operator arrives.
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames: [servicemonitors.monitoring.coreos.com]
     verbs: [get, list, watch]
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -82,6 +85,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: {{- include "meshwright.metadata" . | nindent 2 }}
 rules:
+  {{- if $networks.tailscale }}
   - apiGroups: [""]
     resources: [configmaps, secrets, services, serviceaccounts]
     verbs: [get, list, watch, create, patch, delete]
@@ -122,6 +126,7 @@ rules:
     resources: [serviceaccounts/token]
     resourceNames: [{{ $name }}]
     verbs: [create]
+  {{- end }}
   # RBAC cannot limit create to a name.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]

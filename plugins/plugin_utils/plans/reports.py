@@ -7,10 +7,12 @@ from .claimed import release
 from .groups import policy
 from .kinds import PROXY_KINDS
 from .names import ABANDON, Json, is_deleting
+from .networks import NETBIRD_KINDS, NETBIRD_WORDING
 from .outcome import Failure, Outcome, Report, Wording, collided, erase, failed, gone, report, silent, stalled, waiting
 from .plan import Verdict
 
 _WORDINGS: dict[str, Wording] = {
+    **dict.fromkeys(NETBIRD_KINDS, NETBIRD_WORDING),
     "DNSConfig": dnsconfig.WORDING,
     "ProxyClass": proxyclass.WORDING,
     "Tailnet": tailnet.WORDING,
