@@ -128,6 +128,23 @@ proxyConfig:
   # The ProxyClass for Services, Ingresses and ProxyGroups that name none. Connectors and PeerRelays do not use it.
   defaultProxyClass: ''
 
+connectors:
+  # The operator approves those of a Connector's routes that lie within these ranges.
+  approveRoutes: []
+
+healing:
+  # How often each tailnet's devices and Tailscale Services are listed. Empty means 60.
+  pollSeconds: ''
+
+migration:
+  # How many proxies restart at a time when they are taken over. Empty means 3, and 0 all.
+  restartsAtOnce: ''
+  # Keeps the ServiceAccount `proxies` of Tailscale's chart, for tools that render without a cluster.
+  keepProxiesAccount: false
+
+# Stops the operator, and takes its finalizers off every resource. Proxies keep running.
+suspend: false
+
 ingressClass:
   # Creates the IngressClass, which is never the cluster's default. Turn it off to bring your own.
   enabled: true

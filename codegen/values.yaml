@@ -8,9 +8,13 @@ types:
   name: {label: string, schema: {type: [string], pattern: '^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$'}}
   flag: {label: boolean, schema: {type: [boolean, string], pattern: '^([Tt]rue|TRUE|[Ff]alse|FALSE)$'}}
   count: {label: integer, schema: {type: [integer, string], minimum: 0, pattern: '^(0|[1-9][0-9]*)$'}}
-  workers: {label: integer, schema: {type: [integer, string], minimum: 1, pattern: '^([1-9][0-9]*)?$'}}
+  limit: {label: integer, schema: {type: [integer, string], minimum: 0, pattern: '^(0|[1-9][0-9]*)?$'}}
+  positive: {label: integer, schema: {type: [integer, string], minimum: 1, pattern: '^([1-9][0-9]*)?$'}}
   tags: {label: list or comma string, schema: {type: [array, string], items: {type: string}}}
   namespaces: {label: list or comma string, schema: {type: [array, string], items: {type: string}}}
+  ranges:
+    label: list or comma string
+    schema: {type: [array, string], pattern: '^[0-9a-fA-F.:/,\s]*$', items: {type: string, pattern: '^\s*[0-9a-fA-F.:]+(/[0-9]+)?\s*$'}}
   image: {label: string, schema: {type: [string], pattern: '^\S*$'}}
   object: {label: object, schema: {type: [object]}}
   objects: {label: list, schema: {type: [array], items: {type: object}}}
@@ -110,7 +114,7 @@ values:
     default: resident
     description: "`resident` runs the roles in warm workers; `stock` starts ansible-runner for each reconcile."
   runner.workers:
-    type: workers
+    type: positive
     default: ""
     description: The most workers to run at once. Empty leaves it to the operator.
   rbac.fencedEscalation:
@@ -239,6 +243,27 @@ values:
     type: string
     default: ""
     description: The ProxyClass for Services, Ingresses and ProxyGroups that name none. Connectors and PeerRelays do not use it.
+
+  connectors.approveRoutes:
+    type: ranges
+    default: []
+    description: The operator approves those of a Connector's routes that lie within these ranges.
+  healing.pollSeconds:
+    type: positive
+    default: ""
+    description: How often each tailnet's devices and Tailscale Services are listed. Empty means 60.
+  migration.restartsAtOnce:
+    type: limit
+    default: ""
+    description: How many proxies restart at a time when they are taken over. Empty means 3, and 0 all.
+  migration.keepProxiesAccount:
+    type: flag
+    default: false
+    description: Keeps the ServiceAccount `proxies` of Tailscale's chart, for tools that render without a cluster.
+  suspend:
+    type: flag
+    default: false
+    description: Stops the operator, and takes its finalizers off every resource. Proxies keep running.
 
   ingressClass.enabled:
     type: flag

@@ -26,6 +26,7 @@ def parse_arguments() -> argparse.Namespace:
     commands.add_parser("resume", help="continue kube-controller-manager")
     commands.add_parser("second-up", help="start a second, empty tailnet beside the lab's own")
     commands.add_parser("second-down", help="end the second tailnet")
+    commands.add_parser("predecessor", help="make Tailscale's own operator ready to install")
     return parser.parse_args()
 
 
@@ -44,6 +45,8 @@ def main() -> None:
             lifecycle.set_controllers_paused(arguments.command == "pause")
         case "second-up":
             lifecycle.add_second_tailnet()
+        case "predecessor":
+            lifecycle.prepare_predecessor()
         case "second-down":
             stop_second()
 

@@ -20,9 +20,9 @@ def publish_equipment(driver: Driver, server: str, acme_certificate: Path) -> No
     busybox = driver.base_image("busybox")
 
     def tailscale(name: str, base: str, program: str = "tailscale") -> str:
-        files = _commands(program) | {"etc/ssl/certs/lab-acme.pem": acme_certificate}
-        arguments = {"BASE": base, "ACME_DIRECTORY_URL": f"https://{driver.address()}:{ACME_PORT}/dir"}
-        return build(Image(name, RECIPES / "tailscale.Containerfile", files, arguments))
+        return _tailscale_image(
+            driver, name, base, _commands(program) | {"etc/ssl/certs/lab-acme.pem": acme_certificate}
+        )
 
     proxy = tailscale("proxy", busybox)
     api_proxy = Image(
@@ -38,6 +38,12 @@ def publish_equipment(driver: Driver, server: str, acme_certificate: Path) -> No
         driver.push(build(api_proxy), f"tailscale/k8s-proxy:{tag}")
     driver.push(build(nameserver), "tailscale/k8s-nameserver:stable")
     driver.push(build(recorder), f"tailscale/tsrecorder:{TAILSCALE_VERSION}")
+
+
+def publish_predecessor(driver: Driver) -> None:
+    base = _tailscale_image(driver, "predecessor-base", driver.base_image("busybox"), _commands("predecessor"))
+    image = Image("predecessor", RECIPES / "predecessor.Containerfile", arguments={"BASE": base})
+    driver.push(driver.builder.build(image), f"tailscale/k8s-operator:{TAILSCALE_VERSION}")
 
 
 def publish_control_server(driver: Driver, program: str) -> None:
@@ -56,6 +62,11 @@ def publish_operator(driver: Driver) -> str:
     tag = image.rpartition(":")[2]
     driver.push(image, f"{OPERATOR_REPOSITORY.partition('/')[2]}:{tag}")
     return tag
+
+
+def _tailscale_image(driver: Driver, name: str, base: str, files: dict[str, Path]) -> str:
+    arguments = {"BASE": base, "ACME_DIRECTORY_URL": f"https://{driver.address()}:{ACME_PORT}/dir"}
+    return driver.builder.build(Image(name, RECIPES / "tailscale.Containerfile", files, arguments))
 
 
 def _commands(program: str) -> dict[str, Path]:

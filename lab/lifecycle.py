@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from lab import catalog, chart, netbird_setup, programs, tailnet
+from lab import catalog, chart, netbird_setup, predecessor, programs, tailnet
 from lab.drivers import DRIVERS, default_driver
 from lab.drivers.base import Driver
 from lab.paths import AUDIT_LOG, BIN, CACHE, KUBECONFIG, LOGS, PEER, RUN
@@ -46,6 +46,10 @@ def add_second_tailnet() -> None:
     driver = _require_driver()
     catalog.publish_control_server(driver, "headscale")
     tailnet.start_second(driver.address())
+
+
+def prepare_predecessor() -> None:
+    predecessor.prepare(_require_driver())
 
 
 @contextmanager

@@ -11,6 +11,9 @@
   "PROXY_FIREWALL_MODE" $values.proxyConfig.firewallMode
   "PROXY_DEFAULT_CLASS" $values.proxyConfig.defaultProxyClass
   "PROXY_IMAGE_PULL_SECRETS" (include "meshwright.pullSecretNames" $values | fromJsonArray | join ",")
+  "MESHWRIGHT_ADOPT_AT_ONCE" (include "meshwright.text" $values.migration.restartsAtOnce)
+  "MESHWRIGHT_APPROVE_ROUTES" (join "," $values.connectors.approveRoutes)
+  "MESHWRIGHT_POLL_SECONDS" (include "meshwright.text" $values.healing.pollSeconds)
   "MESHWRIGHT_RUNNER" $values.runner.mode
   "MESHWRIGHT_WORKERS" (include "meshwright.text" $values.runner.workers)
 -}}

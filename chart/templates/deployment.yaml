@@ -2,7 +2,6 @@
 {{- $operator := $values.operatorConfig -}}
 {{- $credentials := include "meshwright.credentials" . | fromYaml -}}
 {{- $networks := include "meshwright.networks" . | fromYaml -}}
-{{- $image := set $operator.image "tag" ($operator.image.tag | default .Chart.AppVersion) -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -11,7 +10,7 @@ metadata:
   annotations: {{- include "meshwright.stringMap" . | nindent 4 }}
   {{- end }}
 spec:
-  replicas: {{ int $operator.replicas }}
+  replicas: {{ if include "meshwright.isOn" $values.suspend }}0{{ else }}{{ int $operator.replicas }}{{ end }}
   {{- /*
   The Lease allows one leader, and a pod is ready without holding it, so old and new pods may overlap.
   Several replicas give one up first, in case anti-affinity leaves no node for an extra pod.
@@ -31,32 +30,10 @@ spec:
       annotations: {{- include "meshwright.stringMap" . | nindent 8 }}
       {{- end }}
     spec:
-      serviceAccountName: {{ include "meshwright.fullname" . | quote }}
-      {{- /* Every Service in the namespace would otherwise add variables to every process. */}}
-      enableServiceLinks: false
-      securityContext: {{- toYaml $operator.podSecurityContext | nindent 8 }}
-      {{- with include "meshwright.pullSecretNames" $values | fromJsonArray }}
-      imagePullSecrets:
-        {{- range . }}
-        - name: {{ toJson . }}
-        {{- end }}
-      {{- end }}
-      nodeSelector: {{- include "meshwright.stringMap" $operator.nodeSelector | nindent 8 }}
-      {{- with $operator.affinity }}
-      affinity: {{- toYaml . | nindent 8 }}
-      {{- end }}
-      {{- with $operator.tolerations }}
-      tolerations: {{- toYaml . | nindent 8 }}
-      {{- end }}
-      {{- with $operator.priorityClassName }}
-      priorityClassName: {{ toJson . }}
-      {{- end }}
+      {{- include "meshwright.podSettings" . | nindent 6 }}
       containers:
         - name: operator
-          image: {{ include "meshwright.image" $image | toJson }}
-          imagePullPolicy: {{ $image.pullPolicy }}
-          securityContext: {{- toYaml $operator.securityContext | nindent 12 }}
-          resources: {{- include "meshwright.resources" $values | nindent 12 }}
+          {{- include "meshwright.containerSettings" . | nindent 10 }}
           env: {{- include "meshwright.env" . | nindent 12 }}
           ports:
             - name: metrics

@@ -25,10 +25,10 @@ spec:
       expression: "!object.metadata.name.startsWith('networkrouter-')"
     {{- end }}
   variables:
-    - name: group
+    # A group's Secrets, and those that Tailscale's operator has named, start with the parent's name.
+    - name: stems
       expression: >-
-        object.metadata.?labels[?'tailscale.com/parent-resource-type'].orValue('') == 'proxygroup' ?
-        object.metadata.?labels[?'tailscale.com/parent-resource'].orValue('') : ''
+        ['', 'peerrelay-'].map(prefix, prefix + object.metadata.?labels[?'tailscale.com/parent-resource'].orValue('') + '-')
   validations:
     - expression: object.metadata.name.startsWith('ts-')
       message: Meshwright may write only the Roles and RoleBindings of proxies
@@ -38,9 +38,9 @@ spec:
         rule.apiGroups == [''] && rule.resources == ['secrets'] &&
         rule.verbs in [['get', 'patch', 'update'], ['get', 'watch']] &&
         size(rule.?resourceNames.orValue([])) > 0 &&
-        rule.resourceNames.all(name, name.startsWith(object.metadata.name + '-') || (variables.group != '' &&
-        (name.startsWith(variables.group + '-') && name.matches('-[0-9]+(-config)?$') ||
-        object.metadata.name.endsWith('-certs') && name.contains('.')))))
+        rule.resourceNames.all(name, name.startsWith(object.metadata.name + '-') ||
+        (variables.stems.exists(stem, name.startsWith(stem)) && name.matches('-[0-9]+(-config)?$')) ||
+        (object.metadata.name.endsWith('-certs') && name.contains('.'))))
       message: Meshwright may grant a proxy only rights on its own Secrets and certificates, by name
       reason: Forbidden
     - expression: >-

@@ -127,6 +127,12 @@ rules:
     resourceNames: [{{ $name }}]
     verbs: [create]
   {{- end }}
+  {{- if include "meshwright.isOn" $values.suspend }}
+  # To see that the operator has stopped.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list]
+  {{- end }}
   # RBAC cannot limit create to a name.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]

@@ -9,7 +9,7 @@ from plugins.plugin_utils.plans.names import Key
 
 
 class Errand(NamedTuple):
-    action: Literal["claim", "provide", "wake"]
+    action: Literal["adopt", "claim", "provide", "wake"]
     key: Key
 
 

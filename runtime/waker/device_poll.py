@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -43,21 +43,29 @@ class DevicePoll:
     settings: Settings
     _routes: dict[str, dict[str, int]] = field(default_factory=dict)
 
-    def compare(self, tailnet: str, ours: Sequence[Identity]) -> tuple[list[Change], set[Owner]]:
-        """Return the notes to write, and the owners of devices whose routes have changed."""
+    def compare(
+        self, tailnet: str, ours: Sequence[Identity], unapproved: Collection[Owner]
+    ) -> tuple[list[Change], set[Owner]]:
+        """Return the notes to write, and the owners whose routes have changed. `unapproved` is what status says."""
         try:
             listed = control(self.kube, self.settings, access_by_name(self.kube, self.settings, tailnet), []).logins()
         except CallError as error:
             log.warning("Cannot list devices: %s", error)
             return [], set()
         by_id = {login["id"]: login for login in listed}
-        routes = {
-            one.device["id"]: hash((*sorted(login["advertised"]), "", *sorted(login["approved"])))
-            for one in ours
-            if (login := by_id.get(one.device["id"])) and login["advertised"]
+        routed = [(one, login) for one in ours if (login := by_id.get(one.device["id"])) and login["advertised"]]
+        pending = {one.owner for one, login in routed if set(login["advertised"]) - set(login["approved"])}
+        now = {login["id"]: hash((*sorted(login["advertised"]), "", *sorted(login["approved"]))) for _, login in routed}
+        before, self._routes[tailnet] = self._routes.get(tailnet, {}), now
+        rerouted = {
+            one.owner
+            for one, login in routed
+            if (
+                before[login["id"]] != now[login["id"]]
+                if login["id"] in before
+                else one.owner in pending or one.owner in unapproved
+            )
         }
-        before, self._routes[tailnet] = self._routes.get(tailnet, {}), routes
-        rerouted = {one.owner for one in ours if routes.get(one.device["id"]) != before.get(one.device["id"])}
         return list(doubts(ours, listed)), rerouted
 
 

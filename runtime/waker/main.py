@@ -12,20 +12,21 @@ from plugins.plugin_utils.clients.environment import load_settings
 from plugins.plugin_utils.clients.errors import CallError
 from plugins.plugin_utils.clients.kube import Kube, kube
 from plugins.plugin_utils.clients.writer import Writer
+from plugins.plugin_utils.plans.adoption import swapped_finalizers
 from plugins.plugin_utils.plans.changes import patch_unchanged
-from plugins.plugin_utils.plans.groups.claims import name_key
 from plugins.plugin_utils.plans.groups.helm_group import helm_group_writes
 from plugins.plugin_utils.plans.names import AUTH_PROXY_ACCOUNT, CLAIMED, MANAGED, Json, Key, selector
 from plugins.plugin_utils.plans.networks import Networks, parse_networks
 from plugins.plugin_utils.plans.settings import Settings
 
+from . import predecessor
 from .agenda import Agenda, Errand
 from .children import CHILD_KINDS
 from .claims import claim_patch, wake_patch
 from .feed import Feed
 from .lease import LEASE, is_ours
 from .needs import ADMISSION, MONITOR_CRD, PARENT_KINDS, corefile
-from .service_poll import ServicePoll
+from .rounds import Rounds
 from .tracker import Tracker
 
 if TYPE_CHECKING:
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
 _RESYNC_SECONDS = 6 * 3600
 _RESYNC_PAUSE = 0.5
 _RETRY_SECONDS = 5.0
-_POLL_SECONDS = 60
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +54,8 @@ class Waker:
         self._leading = threading.Event()
 
     def run(self, synced: Callable[[], None]) -> NoReturn:
+        if self._networks.tailscale:
+            predecessor.wait_for_its_end(self._kube, self._settings["namespace"])
         lease = self._feed(
             "Lease", self._settings["namespace"], self._notice_lease, fieldSelector=f"metadata.name={LEASE}"
         )
@@ -68,7 +70,10 @@ class Waker:
         if group := self._settings["api_proxy_group"]:
             self._agenda.add(Errand("provide", Key("ProxyGroup", "", group)), 0)
         synced()
-        jobs: list[Callable[[], NoReturn]] = [self._write, self._resync, self._poll, *(feed.follow for feed in feeds)]
+        jobs: list[Callable[[], NoReturn]] = [self._write, self._resync, *(feed.follow for feed in feeds)]
+        if self._networks.tailscale:
+            rounds = Rounds(self._kube, self._settings, self._tracker, self._lock, self._leading)
+            jobs += [rounds.poll, rounds.give_turns]
         pool = ThreadPoolExecutor(len(jobs))
         ended, _ = wait([pool.submit(job) for job in jobs], return_when=FIRST_COMPLETED)
         raise RuntimeError("a thread of the waker ended") from ended.pop().exception()
@@ -106,6 +111,7 @@ class Waker:
             feed("Secret", namespace, tracker.notice_secret, fieldSelector="type!=helm.sh/release.v1"),
             *(one(key, tracker.notice_reference) for key in (MONITOR_CRD, corefile(self._settings)) if key),
             one(Key("ServiceAccount", namespace, AUTH_PROXY_ACCOUNT), tracker.notice_reference),
+            feed("Pod", namespace, predecessor.notice, labelSelector=selector(predecessor.LABELS)),
             one(ADMISSION, tracker.notice_admission),
             # Kubernetes copies a Service's labels to its EndpointSlices.
             feed("EndpointSlice", "", tracker.notice_endpoints, labelSelector=f"{CLAIMED}=true"),
@@ -146,6 +152,9 @@ class Waker:
             return
         if errand.action == "wake":
             body = wake_patch(parent)
+        elif errand.action == "adopt":
+            finalizers = swapped_finalizers(parent)
+            body = None if finalizers is None else {"metadata": {"finalizers": finalizers}}
         else:
             with self._lock:
                 has_children = self._tracker.has_children(parent)
@@ -153,23 +162,13 @@ class Waker:
         if body:
             self._kube.patch(*errand.key, patch_unchanged(parent, body)["body"])
 
-    def _poll(self) -> NoReturn:
-        poll = ServicePoll(self._kube, self._settings)
-        while True:
-            time.sleep(_POLL_SECONDS)
-            with self._lock:
-                claims = self._tracker.claims() if self._leading.is_set() else []
-            for hostname in poll.changed(claims):
-                with self._lock:
-                    self._tracker.notice_reference(name_key(hostname), None)
-
     def _resync(self) -> NoReturn:
         """The safety net: whatever was missed is put right within this interval."""
         while True:
             with self._lock:
                 orphans = self._tracker.orphans()
             for owner in orphans:
-                labels = selector({key: value for key, value in owner.labels().items() if value})
+                labels = selector(owner.selector())
                 log.warning("Children with the labels %s have no parent. They are kept in case it returns.", labels)
             time.sleep(_RESYNC_SECONDS)
             with self._lock:

@@ -2,20 +2,23 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from datetime import datetime
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from plugins.plugin_utils.plans.adoption import swapped_finalizers
+from plugins.plugin_utils.plans.claimed import may_be_set
 from plugins.plugin_utils.plans.groups.claims import Claim, claimed_hostname, name_key, read_claim
 from plugins.plugin_utils.plans.groups.helm_group import is_from_helm
 from plugins.plugin_utils.plans.kinds import PROXY_KINDS
 from plugins.plugin_utils.plans.names import (
     DNS_RECORD,
     FINALIZER,
+    PAUSED,
     SLICE_SERVICE,
     Json,
     Key,
     Owner,
+    created_at,
     is_deleting,
     labels_of,
 )
@@ -26,7 +29,9 @@ from plugins.plugin_utils.plans.settings import Settings
 from .agenda import Agenda, Errand
 from .children import DNS, fingerprint, group_of, owner_of, roster_lines
 from .claims import awaits_claim
+from .device_poll import Identity, identity_in
 from .needs import ADMISSION, Need, needs_of, users_of, version_of
+from .rollout import Rollout
 
 _DEBOUNCE = 0.02
 # A run that was queued before a release puts the finalizer back for a moment. Claiming that would never end.
@@ -37,6 +42,8 @@ class Parent(NamedTuple):
     needs: frozenset[Need]
     version: int
     leaving: bool
+    paused: bool
+    unapproved: bool
 
 
 class Child(NamedTuple):
@@ -60,6 +67,8 @@ class Tracker:
         self._rosters: dict[Key, dict[Owner, int]] = {}
         self._ready_slices: dict[Key, Key] = {}
         self._claims: dict[str, Claim] = {}
+        self._identities: dict[Key, Identity] = {}
+        self.rollout = Rollout(settings["adopt_at_once"])
         self.loaded = False
         """Until then nothing is woken, because the SDK starts by running everything."""
 
@@ -75,6 +84,24 @@ class Tracker:
 
     def claims(self) -> list[Claim]:
         return list(self._claims.values())
+
+    def identities(self) -> dict[str, list[Identity]]:
+        """By tailnet, those whose parent wants them looked after."""
+        found = defaultdict(list)
+        for identity in self._identities.values():
+            for parent in map(self._parents.__getitem__, self._dependents.get(identity.owner, ())):
+                if not (parent.leaving or parent.paused):
+                    tailnets = (need.name for need in parent.needs if isinstance(need, Key) and need.kind == "Tailnet")
+                    found[next(tailnets, "")].append(identity)
+        return found
+
+    def unapproved(self) -> set[Owner]:
+        parents = [parent for parent in self._parents.values() if parent.unapproved]
+        return {need for parent in parents for need in parent.needs if isinstance(need, Owner)}
+
+    def signal_all(self, needs: Iterable[Need]) -> None:
+        for need in needs:
+            self._signal(need)
 
     def notice_admission(self, key: Key, resource: Json | None) -> bool:
         if policies := self._dependents.get(ADMISSION):
@@ -97,6 +124,9 @@ class Tracker:
         return self.notice_parent(key, group)
 
     def notice_secret(self, key: Key, secret: Json | None) -> bool:
+        self._identities.pop(key, None)
+        if secret and (owner := owner_of(secret)) and (identity := identity_in(key, secret, owner)):
+            self._identities[key] = identity
         return self.notice_child(key, secret) | self.notice_reference(key, secret)
 
     def notice_service(self, key: Key, service: Json | None) -> bool:
@@ -104,12 +134,14 @@ class Tracker:
         return is_child | self.notice_reference(key, service) | self.notice_parent(key, service)
 
     def notice_parent(self, key: Key, resource: Json | None) -> bool:
+        if resource and swapped_finalizers(resource) is not None:
+            self._agenda.add(Errand("adopt", key), min(created_at(resource) - time.time(), 0))
         claim = Errand("claim", key)
         if resource is None or not awaits_claim(resource):
             self._agenda.cancel(claim)
         elif PROXY_KINDS[key.kind].asks_for_proxy(resource, self._settings):
             # The oldest first, since of two that want one name the older is to have it.
-            self._agenda.add(claim, min(_created(resource) - time.time(), 0))
+            self._agenda.add(claim, min(created_at(resource) - time.time(), 0))
         else:
             if FINALIZER in resource["metadata"].get("finalizers", []) or self.has_children(resource):
                 self._agenda.add(claim, _STRAY_DELAY)
@@ -132,6 +164,8 @@ class Tracker:
                 del self._child_counts[old.owner]
         if new != old:
             self._signal_child(key, old, new)
+        if key.kind == "StatefulSet":
+            self.rollout.notice(key, resource if new else None, time.monotonic())
         if key.kind == "ConfigMap":
             self._notice_roster(key, roster_lines(resource))
             self._notice_claim(key, resource)
@@ -193,7 +227,9 @@ class Tracker:
     def _parent(self, key: Key, resource: Json) -> Parent:
         kind = PROXY_KINDS.get(key.kind)
         leaving = kind is not None and (is_deleting(resource) or not kind.asks_for_proxy(resource, self._settings))
-        return Parent(needs_of(key, resource, self._settings), version_of(resource), leaving)
+        unapproved = "routesAwaitingApproval" in resource.get("status", {})
+        needs = needs_of(key, resource, self._settings)
+        return Parent(needs, version_of(resource), leaving, may_be_set(resource, PAUSED), unapproved)
 
     def _signal_departure(self, key: Key, parent: Parent) -> None:
         if key.kind == "DNSConfig":
@@ -210,7 +246,3 @@ class Tracker:
     def _wake(self, key: Key, delay: float = 0) -> None:
         if self.loaded:
             self._agenda.add(Errand("wake", key), _DEBOUNCE + delay)
-
-
-def _created(resource: Json) -> float:
-    return datetime.fromisoformat(resource["metadata"]["creationTimestamp"]).timestamp()

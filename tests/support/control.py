@@ -20,8 +20,8 @@ class ControlApi:
     requests: list[Request] = field(default_factory=list)
     script: dict[str, list] = field(default_factory=dict)
     """Replies to use first, by "METHOD /path": a status, a body and optionally headers."""
-
     services: dict[str, dict] = field(default_factory=dict)
+    devices: dict[str, dict] = field(default_factory=dict)
 
     def calls(self, ending=""):
         return [request.call for request in self.requests if request.call.endswith(ending)]
@@ -39,6 +39,11 @@ class ControlApi:
             return 200, {"preAuthKey": {"key": f"canary-key-{serial}"}}
         if "/vip-services" in request.call:
             return self._on_service(request, serial)
+        if request.call.startswith("GET /api/v2/tailnet/-/devices"):
+            return 200, {"devices": list(self.devices.values())}
+        if request.call.startswith("GET /api/v2/device/"):
+            device = self.devices.get(request.call.rpartition("/")[2].partition("?")[0])
+            return (200, device) if device else (404, {"message": "not found"})
         return 200, {}
 
     def _on_service(self, request, serial):

@@ -5,6 +5,7 @@ import copy
 import json
 
 from plugins.plugin_utils.plans.kinds import PROXY_KINDS
+from plugins.plugin_utils.plans.ledger import read_ledger
 from plugins.plugin_utils.plans.names import CONFIG_HASH, CONFIG_TIME, KEY_EXPIRY, KEY_TAGS
 from plugins.plugin_utils.plans.observed import read_state
 from plugins.plugin_utils.plans.proxy import proxy_plan
@@ -57,6 +58,7 @@ class World:
         self.tailnet_problem, self.references, self.extras = "", {}, []
         self.secrets, self.pods, self.stateful_set = {}, {}, None
         self.devices, self.minted, self.serial = set(), 0, 0
+        self.ledger, self.logins = None, {}
 
     def observe(self, parent):
         kind = PROXY_KINDS[parent["kind"]]
@@ -78,6 +80,10 @@ class World:
             "references": self.references,
             "extras": self.extras,
             "can_monitor": False,
+            "leftovers": [],
+            "ledger": read_ledger(self.ledger),
+            "logins": self.logins,
+            "control_problem": "",
         }
 
     def plan(self, parent):
@@ -93,8 +99,8 @@ class World:
         for change in plan["config"]:
             self._write(change)
         if values := plan["workload"]:
-            facts = {key: values[key] for key in ("name", "replicas", "selector", "pod_management")}
-            self.stateful_set = facts | {"uid": "set-uid", "revision": "r1"}
+            facts = {key: values[key] for key in ("name", "replicas", "selector", "pod_management", "service_name")}
+            self.stateful_set = facts | {"uid": "set-uid", "revision": "r1", "is_ours": True, "awaits_turn": False}
         self.devices -= {device["id"] for device in plan["devices_to_delete"]}
         for change in plan["removals"]:
             self._write(change)
@@ -157,7 +163,7 @@ class World:
             data |= encoded(device_id=device)
         data |= encoded(pod_uid=uid)
         running = {"ready": True, "terminating": False, "revision": "r1", "obstacle": ""}
-        return running | {"uid": uid, "config_hash": "", "config_time": 0.0}
+        return running | {"uid": uid, "config_hash": "", "config_time": 0.0, "created": self.now, "has_record": True}
 
     def _write(self, change):
         name, body = change["name"], change["body"]
@@ -168,8 +174,9 @@ class World:
                 self.secrets[name] = body | {"metadata": body["metadata"] | {"uid": f"secret-{self._next()}"}}
             case "patch", "Secret":
                 assert body["metadata"]["uid"] == self.secrets[name]["metadata"]["uid"]
-                self.secrets[name]["data"] |= body["data"]
-                self.secrets[name]["metadata"] |= body["metadata"]
+                self.secrets[name] = _merged(self.secrets[name], body)
+            case "apply" | "delete", "ConfigMap":
+                self.ledger = body
             case "patch", "Pod":
                 annotations = body["metadata"]["annotations"]
                 self.pods[name] |= {
@@ -187,8 +194,17 @@ class World:
                 self.stateful_set = None
 
 
+def _merged(live, patch):
+    if not isinstance(patch, dict):
+        return patch
+    merged = (live or {}) | {key: _merged((live or {}).get(key), value) for key, value in patch.items()}
+    return {key: value for key, value in merged.items() if value is not None}
+
+
 def is_idle(plan):
-    return not (plan["keys_wanted"] or plan["config"] or plan["devices_to_delete"] or plan["removals"])
+    return not (
+        plan["keys_wanted"] or plan["config"] or plan["devices_to_delete"] or plan["removals"] or plan["device_updates"]
+    )
 
 
 def outcome(plan):

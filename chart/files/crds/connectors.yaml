@@ -104,8 +104,8 @@ spec:
                   minimum: 0
                   type: integer
                 tags:
-                  description: Tags for the devices, in place of the chart's `proxyConfig.defaultTags`. They apply when a
-                    device is created, so an edit does not retag existing devices.
+                  description: Tags for the devices, in place of the chart's `proxyConfig.defaultTags`. An edit reaches the
+                    devices that exist.
                   items:
                     pattern: ^tag:[a-zA-Z][a-zA-Z0-9-]*$
                     type: string
@@ -166,6 +166,11 @@ spec:
                 subnetRoutes:
                   type: string
                   description: The subnet router's routes, joined by commas.
+                routesAwaitingApproval:
+                  description: The routes that a device advertises, and the control server has not approved.
+                  items:
+                    type: string
+                  type: array
                 isExitNode:
                   description: Whether the devices offer to be exit nodes.
                   type: boolean

@@ -99,8 +99,8 @@ spec:
                   type: object
                   description: Fixed addresses, through the AWS Load Balancer Controller.
                 tags:
-                  description: Tags for the devices, in place of the chart's `proxyConfig.defaultTags`. They apply when a
-                    device is created, so an edit does not retag existing devices.
+                  description: Tags for the devices, in place of the chart's `proxyConfig.defaultTags`. An edit reaches the
+                    devices that exist.
                   items:
                     pattern: ^tag:[a-zA-Z][a-zA-Z0-9-]*$
                     type: string

@@ -82,6 +82,9 @@ class ConnectorDevice(Model):
 
 class ConnectorStatus(Status):
     subnet_routes: str | None = Field(default=None, description="The subnet router's routes, joined by commas.")
+    routes_awaiting_approval: list[str] = Field(
+        default=[], description="The routes that a device advertises, and the control server has not approved."
+    )
     is_exit_node: bool = Field(default=False, description="Whether the devices offer to be exit nodes.")
     is_app_connector: bool = Field(default=False, description="Whether the devices are app connectors.")
     hostname: str | None = Field(default=None, description="The first device's full name on the tailnet.")

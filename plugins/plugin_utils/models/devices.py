@@ -11,8 +11,8 @@ Tag = Annotated[str, Field(pattern=r"^tag:[a-zA-Z][a-zA-Z0-9-]*$")]
 Tags = Annotated[
     list[Tag],
     Field(
-        description="Tags for the devices, in place of the chart's `proxyConfig.defaultTags`. They apply when a "
-        "device is created, so an edit does not retag existing devices."
+        description="Tags for the devices, in place of the chart's `proxyConfig.defaultTags`. An edit reaches the "
+        "devices that exist."
     ),
 ]
 HostnamePrefix = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{0,61}$")]

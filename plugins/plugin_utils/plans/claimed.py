@@ -4,7 +4,6 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .changes import Change, patch_unchanged
 from .groups.claims import Wish, name_key
 from .groups.records import Entry, Line
 from .inputs import InvalidInputError, parse_boolean, parse_tags, tidy_name
@@ -90,15 +89,13 @@ def group_name(parent: Json) -> str:
     return tidy_name(annotations_of(parent).get(PROXY_GROUP, ""))
 
 
-def release(parent: Json) -> Change:
-    """Hand back an object that has outlived its proxy."""
-    finalizers = [name for name in parent["metadata"].get("finalizers", []) if name != FINALIZER]
-    metadata = {
-        "finalizers": finalizers or None,
-        "labels": {CLAIMED: None, SERVICE_NAME: None},
-        "annotations": {WAKE: None},
-    }
-    return patch_unchanged(parent, {"metadata": metadata})
+def unmarking(parent: Json, finalizer: str = FINALIZER) -> Json | None:
+    """The patch that hands an object back to its user, unless it has no mark of ours."""
+    old = parent["metadata"].get("finalizers", [])
+    marks = {"labels": {CLAIMED: None, SERVICE_NAME: None}, "annotations": {WAKE: None}}
+    if finalizer not in old and CLAIMED not in labels_of(parent) and WAKE not in annotations_of(parent):
+        return None
+    return {"metadata": marks | {"finalizers": [name for name in old if name != finalizer] or None}}
 
 
 def flag(parent: Json, annotation: str) -> bool:

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any, NamedTuple
 
 type Json = dict[str, Any]
@@ -74,6 +75,12 @@ def without_managers(resource: Json) -> Json:
     return resource | {
         "metadata": {key: value for key, value in resource["metadata"].items() if key != "managedFields"}
     }
+
+
+def created_at(resource: Json) -> float:
+    """0 for an object that has not been stored."""
+    written = resource["metadata"].get("creationTimestamp")
+    return datetime.fromisoformat(written).timestamp() if written else 0
 
 
 def is_deleting(resource: Json) -> bool:

@@ -2,7 +2,6 @@
 
 import base64
 import json
-from datetime import datetime
 from typing import NotRequired, TypedDict
 
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
@@ -22,6 +21,7 @@ from .names import (
     TURN,
     Json,
     annotations_of,
+    created_at,
     is_deleting,
     labels_of,
 )
@@ -258,7 +258,7 @@ def read_pod(pod: Json) -> Pod:
         gate_open=not true.isdisjoint((EGRESS_GATE, SERVING_GATE)),
         addresses=[entry["ip"] for entry in status.get("podIPs", [])],
         node=pod.get("spec", {}).get("nodeName", ""),
-        created=datetime.fromisoformat(pod["metadata"]["creationTimestamp"]).timestamp(),
+        created=created_at(pod),
         has_record=DNS_RECORD in labels_of(pod),
         certificates=parse_json(annotations_of(pod).get(CERTIFICATES, ""), dict),
         terminating=is_deleting(pod),
@@ -267,15 +267,6 @@ def read_pod(pod: Json) -> Pod:
         config_hash=annotations_of(pod).get(CONFIG_HASH, ""),
         config_time=_seconds(annotations_of(pod).get(CONFIG_TIME, "")),
     )
-
-
-def identity_mark(device: Device) -> str:
-    return f"{device['id']} {device['machine_key']}"
-
-
-def is_same_device(device: Device, login: Login) -> bool:
-    """Headscale's IDs are small counters that repeat on a rebuilt server, so the machine key must match too."""
-    return login["machine_key"] in (None, device["machine_key"])
 
 
 def read_stateful_set(stateful_set: Json) -> StatefulSet:

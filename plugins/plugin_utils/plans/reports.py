@@ -3,7 +3,8 @@
 import re
 
 from . import dnsconfig, proxyclass, tailnet
-from .claimed import release
+from .changes import patch_unchanged
+from .claimed import unmarking
 from .groups import policy
 from .kinds import PROXY_KINDS
 from .names import ABANDON, Json, is_deleting
@@ -84,4 +85,4 @@ def _release(parent: Json, status: Json) -> Report:
     if erasures := erase(parent, _wording(parent), status):
         # The SDK sees a status write only on a kind that has no generation.
         return silent(gone(0.1 if "generation" in parent["metadata"] else None), "Released", erasures)
-    return silent(gone(), "Released", [release(parent)])
+    return silent(gone(), "Released", [patch_unchanged(parent, body)] if (body := unmarking(parent)) else [])

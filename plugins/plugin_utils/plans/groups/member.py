@@ -1,7 +1,6 @@
 """The plan for a Service or Ingress that is in a group, joins one or leaves one."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 
 from ..changes import Change, delete
@@ -10,7 +9,7 @@ from ..drift import ensure_config_map, thaw
 from ..egress import point_at
 from ..inputs import InvalidInputError, quote
 from ..lifecycle import has_proxy, prepare, take_down
-from ..names import PROXY_GROUP, SERVICE_NAME, Json, is_deleting, shorten
+from ..names import PROXY_GROUP, SERVICE_NAME, Json, created_at, is_deleting, shorten
 from ..observed import Observed
 from ..outcome import Notice, Outcome, done, failed, gone, refused, soonest, stalled, waiting
 from ..plan import Plan, do_nothing
@@ -81,7 +80,7 @@ class _Member:
         verdict = plan["verdict"]
         verdict["notices"] += request.notices
         verdict["outcome"]["retry_in"] = soonest(verdict["outcome"]["retry_in"], request.recheck_in)
-        age = self.seen["now"] - datetime.fromisoformat(self.parent["metadata"]["creationTimestamp"]).timestamp()
+        age = self.seen["now"] - created_at(self.parent)
         if verdict["outcome"]["result"] == "waiting" and age < _FIRST_STATUS and not (moving or self._has_status()):
             verdict["unreported"] = "Joining"
             verdict["outcome"]["retry_in"] = soonest(verdict["outcome"]["retry_in"], _FIRST_STATUS)

@@ -124,6 +124,6 @@ def test_headscale_keys_always_have_an_expiration(api):
 
 @pytest.mark.parametrize(("machine_key", "deleted"), [("mkey:ours", True), ("mkey:theirs", False)])
 def test_headscale_deletes_only_the_machine_that_we_ran(api, machine_key, deleted):
-    api.script["GET /api/v1/node/7"] = [(200, {"node": {"machineKey": machine_key}})]
+    api.script["GET /api/v1/node/7"] = [(200, {"node": {"id": "7", "machineKey": machine_key}})]
     assert server(HEADSCALE_URL=api.url).delete_device(DEVICE) is deleted
     assert ("DELETE /api/v1/node/7" in api.calls()) is deleted

@@ -122,6 +122,7 @@ def test_a_device_that_only_the_profile_names_is_still_deleted(world):
 def test_a_lost_secret_gives_a_working_proxy_again(world):
     world.settle(service())
     world.secrets.clear()
+    world.logins = dict.fromkeys(world.devices)
     assert outcome(world.settle(service()))["result"] == "done"
 
 

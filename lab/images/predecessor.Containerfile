@@ -1,0 +1,4 @@
+ARG BASE
+FROM ${BASE}
+ENTRYPOINT ["/usr/local/bin/operator"]
+CMD []
