@@ -19,8 +19,10 @@ from lab.shell import run, succeeds
 NAMESPACE, RELEASE = "--namespace=tailscale", "tailscale-operator"
 EXAMPLES = [
     f"--filename={CHECKOUT}/examples/{name}.yaml"
-    for name in ("app", "connector", "dnsconfig", "egress", "ingress", "proxyclass")
-    + ("group-apiserver", "group-egress", "group-ingress")
+    for name in (
+        *("app", "connector", "dnsconfig", "egress", "ingress", "proxyclass"),
+        *("group-apiserver", "group-egress", "group-ingress"),
+    )
 ]
 GROUP_PAGES = [
     ("http://website.default/", "Hello from the laptop", "client"),

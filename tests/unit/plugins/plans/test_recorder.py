@@ -28,7 +28,7 @@ def test_ready_needs_the_control_servers_word(connected, result):
     running = {"uid": "p", "ready": True, "terminating": False, "revision": "r1", "obstacle": "", "config_hash": ""}
     world.pods = dict.fromkeys(world.secrets, running)
     world.secret["data"] |= encoded(**{"_current-profile": "profile-1", "profile-1": '{"Config":{"NodeID":"n1"}}'})
-    world.logins = {"n1": LOGIN | {"connected": connected}}
+    world.logins = {"n1": LOGIN | {"connected": connected, "expired": False}}
     plan = world.plan(UI)
     assert outcome(plan)["result"] == result
     assert plan["verdict"]["status"]["devices"][0]["url"] == "https://rec-0.example.ts.net"
