@@ -60,18 +60,22 @@ forwarder: $(VENV) ## Test the NetBird forwarder in a real HAProxy
 	tests/forwarder/isolated pytest tests/forwarder
 
 MOLECULE := lab/exec molecule test --scenario-name
-SCENARIOS := default connector proxyclass ingress egress tailnet peerrelay recorder
+SCENARIOS := default connector proxyclass ingress egress tailnet peerrelay recorder group-egress
+TAILSCALE_SCENARIOS := dnsconfig group-ingress group-service group-apiserver
 
 scenarios: collections ## Run the molecule scenarios on both control servers, then end the lab
 	$(MAKE) lab-up CONTROL=headscale RUNNER=resident
 	for name in $(SCENARIOS); do $(MOLECULE) $$name || exit; done
+	lab/exec pytest tests/scenarios/test_healing.py
 	$(MAKE) lab-up CONTROL=headscale RUNNER=stock
 	$(MOLECULE) stock
 	$(MAKE) lab-up CONTROL=tailscale RUNNER=resident
-	for name in $(SCENARIOS) dnsconfig; do $(MOLECULE) $$name || exit; done
-	lab/exec pytest tests/lab
+	for name in $(SCENARIOS) $(TAILSCALE_SCENARIOS); do $(MOLECULE) $$name || exit; done
+	lab/exec pytest tests/lab tests/scenarios/test_healing.py
 	$(MAKE) lab-up CONTROL=tailscale RUNNER=resident NETBIRD=1
 	$(MOLECULE) netbird
+	$(PYTHON) -m lab predecessor
+	lab/exec pytest tests/scenarios/test_migration.py
 	$(MAKE) lab-down
 
 netbird-account: collections ## Run the NetBird scenario on your own cluster and account; docs/lab.md lists its variables
