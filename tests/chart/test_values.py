@@ -51,7 +51,8 @@ def test_every_value_reaches_the_pod(render):
     assert release.deployment["metadata"]["annotations"] == {"owner": "platform", "reloader.stakater.com/auto": "true"}
     assert release.pod["metadata"]["annotations"] == {"prometheus.io/scrape": "true", "prometheus.io/port": "8080"}
     assert release.pod["metadata"]["labels"]["team"] == "network"
-    assert "eks.amazonaws.com/role-arn" in release.of_kind("ServiceAccount")[0]["metadata"]["annotations"]
+    accounts = {one["metadata"]["name"]: one["metadata"] for one in release.of_kind("ServiceAccount")}
+    assert "eks.amazonaws.com/role-arn" in accounts["meshwright"]["annotations"]
     assert pod["nodeSelector"] == {"kubernetes.io/os": "linux", "node-role.kubernetes.io/control-plane": ""}
     assert pod["tolerations"] == [{"operator": "Exists"}]
     assert pod["priorityClassName"] == "system-cluster-critical"

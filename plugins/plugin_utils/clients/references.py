@@ -90,17 +90,20 @@ def _read_relay_leftovers(survey: Survey) -> None:
 
 def _read_group_leftovers(survey: Survey) -> None:
     """Those rights let the pods list every Secret."""
-    _add_leftovers(survey, ("RoleBinding", "Role", "ServiceAccount"), survey.labels)
-    _add_leftovers(survey, ("RoleBinding", "Role"), {MANAGED: "true", PROXY_GROUP: survey.owner.name})
+    if _add_leftovers(survey, ("ServiceAccount", "RoleBinding", "Role"), survey.labels):
+        _add_leftovers(survey, ("RoleBinding", "Role"), {MANAGED: "true", PROXY_GROUP: survey.owner.name})
 
 
-def _add_leftovers(survey: Survey, kinds: Sequence[str], labels: dict[str, str]) -> None:
-    survey.seen["leftovers"] += [
-        [kind, name]
-        for kind in kinds
-        for name in survey.kube.cached_names(kind, survey.namespace, labels)
-        if not name.startswith(survey.owner.child_name())
-    ]
+def _add_leftovers(survey: Survey, kinds: Sequence[str], labels: dict[str, str]) -> bool:
+    """Each goes before those that were added earlier, and the last kind goes last: without it, there are no others."""
+
+    def found(kind: str) -> list[list[str]]:
+        names = survey.kube.cached_names(kind, survey.namespace, labels)
+        return [[kind, name] for name in names if not name.startswith(survey.owner.child_name())]
+
+    if last := found(kinds[-1]):
+        survey.seen["leftovers"][:0] = [*(one for kind in kinds[:-1] for one in found(kind)), *last]
+    return bool(last)
 
 
 READERS: dict[str, list[Callable[[Survey], None]]] = {

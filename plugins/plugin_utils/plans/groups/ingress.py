@@ -31,10 +31,10 @@ def route_ingress(fleet: Fleet) -> Routing:
         if entry["type"] == "forward":
             forwards[f"svc:{hostname}"] = _mappings(entry)
             able |= {f"svc:{hostname}"} if entry["has_backend"] else set()
-        elif certificates.has_place(hostname) and not certificates.must_start_over(hostname):
+        elif entry["proxies"] and certificates.has_place(hostname) and not certificates.must_start_over(hostname):
             sites[f"svc:{hostname}"] = serve_config(entry["proxies"], entry["plain"], host=line["address"])
             line["certified"] = certificates.is_issued(hostname)
-            able |= {f"svc:{hostname}"} if entry["proxies"] and (line["certified"] or entry["plain"]) else set()
+            able |= {f"svc:{hostname}"} if line["certified"] or entry["plain"] else set()
             if not line["certified"] and any(host.state["https_name"] == NO_HTTPS for host in fleet.hosts):
                 line["problem"] = line["problem"] or NO_CERTIFICATES
     routing.files = {SERVE_FILE: serialize_serve({"Services": sites}), FORWARDS_FILE: dump(forwards)}
