@@ -27,6 +27,7 @@ class Identity(NamedTuple):
     uid: str
     owner: Owner
     device: Device
+    domain: str
     note: str
 
 
@@ -34,7 +35,7 @@ def identity_in(key: Key, secret: Json, owner: Owner) -> Identity | None:
     state = read_state(secret)
     if not state["device"]:
         return None
-    return Identity(key, state["uid"], owner, state["device"], state["notes"].get(DEVICE_CHECK, ""))
+    return Identity(key, state["uid"], owner, state["device"], state["domain"], state["notes"].get(DEVICE_CHECK, ""))
 
 
 @dataclass
@@ -76,7 +77,7 @@ def doubts(ours: Sequence[Identity], listed: Sequence[Login]) -> Iterator[Change
         one
         for one in ours
         # A list with no device of this one's domain is empty, or another tailnet's. Headscale's names have no domain.
-        if domains & {"", one.device["name"].partition(".")[2]}
+        if domains & {"", one.domain}
         if not (login := by_id.get(one.device["id"])) or not is_same_device(one.device, login) or login["expired"]
     ]
     waiting = [one for one in missing if one.note != f"{one.device['id']} {MAY_REPLACE}"]

@@ -90,14 +90,13 @@ def _take_name_back(healing: Healing, seen: Observed, ordinal: int, lost: Device
     if state and state["auth_key"]:
         return
     login: Login | None = seen["logins"].get(lost["id"])
-    label = lost["name"] or lost["id"]
     if lost["id"] not in seen["logins"]:
-        obstacle = waiting(f"The earlier device {label} must be looked up first. {seen['control_problem']}", 10.0)
+        obstacle = waiting(f"The earlier device {lost['id']} must be looked up first. {seen['control_problem']}", 10.0)
     elif login and not login["connected"]:
         healing.devices_to_delete.append(lost)
-        obstacle = waiting(f"The earlier device {label} is giving its name back.", _NEXT_STEP)
+        obstacle = waiting(f"The earlier device {lost['id']} is giving its name back.", _NEXT_STEP)
     elif login and seen["stateful_set"] and _may_be_its_pod(pod, seen["now"]):
-        obstacle = waiting(f"The earlier device {label} must go offline, to give its name back.", _RECHECK)
+        obstacle = waiting(f"The earlier device {lost['id']} must go offline, to give its name back.", _RECHECK)
     else:
         return
     healing.held.add(ordinal)

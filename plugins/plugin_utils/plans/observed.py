@@ -80,6 +80,8 @@ class State(TypedDict):
     """Whether those are of a device that has been replaced."""
     pod_uid: str
     device: Device | None
+    domain: str
+    """The tailnet's."""
     prefs: Prefs | None
     https_name: str
     serving: str
@@ -207,7 +209,8 @@ def read_state(secret: Json) -> State:
     profile_key = data.get("_current-profile", "")
     profile = parse_json(data.get(profile_key, ""), dict)
     # tailscaled saves its profile before containerboot saves device_id, and a pod can stop in between.
-    device_id = data.get("device_id") or json_field(json_field(profile, "Config", dict), "NodeID", str)
+    login = json_field(profile, "Config", dict)
+    device_id = data.get("device_id") or json_field(login, "NodeID", str)
     device = Device(
         id=device_id,
         machine_key=_public_machine_key(data.get("_machinekey", "")),
@@ -237,6 +240,10 @@ def read_state(secret: Json) -> State:
         login_failed="reissue_authkey" in data,
         pod_uid=data.get("pod_uid", ""),
         device=device if device_id and not stale else None,
+        # tsrecorder writes no name, but a tagged device logs in as itself.
+        domain=(device["name"] or json_field(json_field(login, "UserProfile", dict), "LoginName", str)).partition(".")[
+            2
+        ],
         prefs=prefs if profile else None,
         https_name=data.get("https_endpoint", "").removesuffix("."),
         serving=data.get(f"_serve_{profile_key.removeprefix('profile-')}", ""),

@@ -8,8 +8,11 @@ from runtime.waker.rollout import Rollout
 
 
 def ours(count):
-    devices = [{"id": str(i), "machine_key": "ours", "name": f"p{i}.a.ts.net"} for i in range(count)]
-    return [Identity(Key("Secret", "t", one["id"]), "u", Owner("svc", "n", one["id"]), one, "") for one in devices]
+    devices = [{"id": str(i), "machine_key": "ours"} for i in range(count)]
+    return [
+        Identity(Key("Secret", "t", one["id"]), "u", Owner("svc", "n", one["id"]), one, "a.ts.net", "")
+        for one in devices
+    ]
 
 
 def login(device_id="laptop", name="laptop.a.ts.net", machine_key=None, expired=False):
