@@ -1,4 +1,5 @@
 {{- /* The operator writes the policy from the ProxyGroupPolicies. Without one, this binding does nothing. */ -}}
+{{- if (include "meshwright.networks" . | fromYaml).tailscale -}}
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
@@ -7,3 +8,4 @@ metadata:
 spec:
   policyName: meshwright-proxy-groups
   validationActions: [Deny]
+{{- end }}

@@ -1,5 +1,6 @@
 {{- $values := include "meshwright.values" . | fromJson -}}
-{{- if or (include "meshwright.isOn" $values.apiServerProxyConfig.allowImpersonation) (eq (include "meshwright.apiProxyMode" $values) "auth") }}
+{{- $wanted := or (include "meshwright.isOn" $values.apiServerProxyConfig.allowImpersonation) (eq (include "meshwright.apiProxyMode" $values) "auth") -}}
+{{- if and $wanted (include "meshwright.networks" . | fromYaml).tailscale }}
 {{- $name := printf "%s-auth-proxy" (include "meshwright.fullname" .) | quote }}
 apiVersion: v1
 kind: ServiceAccount

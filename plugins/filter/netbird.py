@@ -12,7 +12,7 @@ _MODULES = {
     "forwarding_plan": "forwarding",
     "netbird_plan": "kinds",
     "put_off_report": "forwarding",
-    "roster_manifests": "forwarding",
+    "roster_writes": "forwarding",
     "router_pod": "router",
     "with_forwarding": "forwarding",
 }

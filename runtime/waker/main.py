@@ -65,7 +65,7 @@ class Waker:
             feed.load(insist=not (feed in netbird and feed.namespace))
         for tracker in self._trackers:
             tracker.loaded = True
-        if group := self._settings["api_proxy_group"]:
+        if self._networks.tailscale and (group := self._settings["api_proxy_group"]):
             self._agenda.add(Errand("provide", Key("ProxyGroup", "", group)), 0)
         synced()
         jobs: list[Callable[[], NoReturn]] = [self._write, self._resync, self._poll, *(feed.follow for feed in feeds)]

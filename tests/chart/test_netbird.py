@@ -46,6 +46,14 @@ def test_each_combination_installs_only_its_own(render, values, kinds, mounts):
     assert ("NETBIRD_MANAGEMENT_URL" in release.env) == ("netbird.io" in groups) == ("NB_API_KEY" in release.notes)
 
 
+def test_netbird_alone_gets_nothing_that_tailscales_values_ask_for(render):
+    asking = ("--set=apiServerProxyConfig.mode=true", "--set=coreDNS.manage=true", "--set=oauth.clientId=a")
+    assert {item["metadata"]["name"] for item in render(ALONE, "--set=installCRDs=false", *asking).objects} == {
+        "meshwright",
+        "meshwright-netbird",
+    }
+
+
 def test_the_values_reach_the_pod(render):
     release = render("netbird: {enabled: true, managementURL: 'https://nb.example', tokenSecret: {name: a, key: b}}")
     assert (release.env["NETBIRD_MANAGEMENT_URL"], release.env["NETBIRD_NAMESPACES"]) == (

@@ -12,8 +12,8 @@ from ..plans.netbird.egress import usable_destination
 from ..plans.netbird.forwarding import ENTRIES, Member, SeenForwarding
 from ..plans.netbird.names import RouterNames, is_foreign, member_key, parent_of
 from ..plans.netbird.rules import read_entries
-from ..plans.netbird.slices import EgressService, RouterPod, digest, is_intact, slice_path
-from ..plans.observed import read_pod
+from ..plans.netbird.slices import EgressService, digest, is_intact, slice_path
+from ..plans.observed import Pod, read_pod
 from .kube import Kube
 from .netbird import load_netbird_settings
 
@@ -85,11 +85,8 @@ def _namespace(namespace: Json) -> tuple[str, dict[str, str]]:
     return namespace["metadata"]["name"], labels_of(namespace)
 
 
-def _pod(pod: Json) -> tuple[str, RouterPod]:
-    addresses = [entry["ip"] for entry in pod.get("status", {}).get("podIPs", [])]
-    return pod["metadata"]["name"], RouterPod(
-        **read_pod(pod), addresses=addresses, node=pod["spec"].get("nodeName", "")
-    )
+def _pod(pod: Json) -> tuple[str, Pod]:
+    return pod["metadata"]["name"], read_pod(pod)
 
 
 def _digest_if_ours(config_map: Json | None, router: Json) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..plans.inputs import is_object_name
-from ..plans.names import Json, is_deleting, labels_of
+from ..plans.names import Json, is_deleting, labels_of, without_managers
 from ..plans.netbird.access import hold, router_obstacle
 from ..plans.netbird.egress import SeenEgress
 from ..plans.netbird.group import GROUPS, GroupIds, SeenGroup, is_outranked
@@ -74,7 +74,7 @@ def observe_netbird(kube: Kube, known: Json, calls: list[ControlCall]) -> Observ
     parent, settings = kube.get(*key_of(known)), load_netbird_settings()
     if parent is None or parent["metadata"]["uid"] != known["metadata"]["uid"]:
         raise CallError(f"The {known['kind']} is gone.", "conflict")
-    _strip(parent)
+    parent = without_managers(parent)
     if reason := hold(parent, settings):
         return Observed(parent=parent, hold=reason, seen=None)
     survey = Survey(kube, NetBird(settings, calls), parent, Seen(now=time.time(), settings=settings))
@@ -146,7 +146,7 @@ def _read_resource(survey: Survey) -> SeenResource:
     namespace = survey.kube.get("Namespace", "", resource["metadata"]["namespace"]) if fenced else None
     return SeenResource(
         **survey.base,
-        router=_strip(router),
+        router=router and without_managers(router),
         namespace_labels=labels_of(namespace) if namespace else {},
         service=service and service["spec"],
         groups=survey.group_ids("groups"),
@@ -166,17 +166,10 @@ def _read_egress(survey: Survey) -> SeenEgress:
     ours = roster if router and not is_foreign(roster, router) else None
     return SeenEgress(
         **survey.base,
-        router=_strip(router),
-        service=_strip(service),
+        router=router and without_managers(router),
+        service=service and without_managers(service),
         verdict=(ours or {}).get("data", {}).get(member_key(metadata["namespace"], metadata["name"]), ""),
     )
-
-
-def _strip(resource: Json | None) -> Json | None:
-    """Ansible walks every value that a task returns, several times."""
-    if resource:
-        resource["metadata"].pop("managedFields", None)
-    return resource
 
 
 def _first(remotes: list[Json], field: str, value: str) -> Json | None:

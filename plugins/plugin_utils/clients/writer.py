@@ -13,7 +13,7 @@ from .errors import CallError
 from .kube import Kube, manifest_of
 
 _PAST_TENSE = {
-    "apply": "created",
+    "apply": "applied",
     "create": "created",
     "patch": "patched",
     "patch_status": "status patched",

@@ -8,13 +8,7 @@
   ansible.builtin.set_fact:
     networkrouter_forwarding: "{{ netbird_parent | meshwright.core.forwarding_plan(networkrouter_seen.observed) }}"
 
-- name: Apply the rules
-  meshwright.core.apply:
-    manifests: "{{ networkrouter_forwarding.rules }}"
-    expect_new: true
-  when: networkrouter_forwarding.rules | length > 0
-
-- name: Refresh the pods, and remove what is no longer wanted
+- name: Write the rules, refresh the pods, and remove what is no longer wanted
   meshwright.core.write:
     changes: "{{ networkrouter_forwarding.writes }}"
   when: networkrouter_forwarding.writes | length > 0
@@ -26,7 +20,6 @@
   register: networkrouter_sliced
 
 - name: Tell the egresses how they stand
-  meshwright.core.apply:
-    manifests: >-
-      {{ netbird_parent | meshwright.core.roster_manifests(networkrouter_forwarding, networkrouter_sliced.refusals | default({})) }}
-    expect_new: true
+  meshwright.core.write:
+    changes: >-
+      {{ netbird_parent | meshwright.core.roster_writes(networkrouter_forwarding, networkrouter_sliced.refusals | default({})) }}

@@ -87,8 +87,7 @@ def _child_fact(key: Key, child: Json, parent: Key) -> Fact:
     identity = [child["metadata"]["uid"], child["metadata"].get("generation"), is_deleting(child)]
     if key.kind == "Pod":
         # Without the role's own annotations, or each change of rules would cost a second run.
-        summary = {**read_pod(child), "config_hash": None, "config_time": None}
-        return _fact(summary, child.get("status", {}).get("podIPs"))
+        return _fact({**read_pod(child), "config_hash": None, "config_time": None})
     if key.kind == "NetworkEgress":
         return _fact(identity, annotations_of(child).get(PAUSED))
     if key.kind in ("Group", "SetupKey"):

@@ -6,9 +6,10 @@ from itertools import islice
 from operator import itemgetter
 from typing import TypedDict
 
-from ..changes import Change, create, delete, patch, refresh_volumes
+from ..changes import Change, apply, create, delete, patch, refresh_volumes
 from ..names import CONFIG_HASH, ROSTER, Json, is_deleting
-from ..outcome import Outcome, Report, done, silent, stalled, waiting
+from ..observed import Pod
+from ..outcome import Outcome, Report, done, silent, soonest, stalled, waiting
 from . import haproxy
 from .access import admits, not_admitted, selector_of
 from .egress import Destination, read_verdict, write_verdict
@@ -16,7 +17,7 @@ from .haproxy import State
 from .names import RouterNames, child_metadata, is_ready, member_key
 from .plan import LOOK_AGAIN
 from .rules import MOST_RULES, Entry, Wish, allocate, is_granted, read_entries, rules_of, write_entries
-from .slices import EgressService, RouterPod, digest, slice_path, slices_of
+from .slices import EgressService, digest, slice_path, slices_of
 
 ENTRIES = "egresses.json"
 _QUIET_SECONDS = 5.0
@@ -42,7 +43,7 @@ class SeenForwarding(TypedDict):
     services: dict[str, EgressService]
     """By member, for those whose Service is their own."""
     namespace_labels: dict[str, dict[str, str]]
-    pods: dict[str, RouterPod]
+    pods: dict[str, Pod]
     slices: dict[str, str]
     """Digests, by namespace/name."""
     entries: str
@@ -54,8 +55,6 @@ class SeenForwarding(TypedDict):
 
 
 class Forwarding(TypedDict):
-    rules: list[Json]
-    """The ConfigMap, if it has to change."""
     writes: list[Change]
     slices: dict[str, str]
     """Those that have to change, by member, as JSON."""
@@ -73,7 +72,7 @@ def forwarding_plan(router: Json, observed: str) -> Forwarding:
         return _keep_up(router, seen)
     # The slices belong to the egresses' Services, so no garbage collector removes them with the router.
     removals = _removals(seen["slices"]) if seen else []
-    return Forwarding(rules=[], writes=removals, slices={}, verdicts="", roster_digest="", retry_in=None, busy=False)
+    return Forwarding(writes=removals, slices={}, verdicts="", roster_digest="", retry_in=None, busy=False)
 
 
 def _keep_up(router: Json, seen: SeenForwarding) -> Forwarding:
@@ -102,11 +101,11 @@ def _keep_up(router: Json, seen: SeenForwarding) -> Forwarding:
             outcomes.setdefault(key, outcome)
 
     verdicts = {key: write_verdict(members[key]["uid"], members[key]["generation"], outcomes[key]) for key in outcomes}
-    changed = digest(rules) != seen["rules_digest"]
-    recent = changed or any(now - pod["config_time"] < _QUIET_SECONDS for pod in ready)
+    new_rules = _unless_written(rules, seen["rules_digest"])
+    refreshes = _refreshes(names, digest(rules), behind, seen)
+    recent = bool(new_rules) or any(now - pod["config_time"] < _QUIET_SECONDS for pod in ready)
     return Forwarding(
-        rules=[rules] if changed else [],
-        writes=_refreshes(names, digest(rules), behind, seen) + _report_writes(router, seen) + _removals(unwanted),
+        writes=new_rules + refreshes + _report_writes(router, seen) + _removals(unwanted),
         slices=slices,
         verdicts=json.dumps(verdicts),
         roster_digest=seen["roster_digest"],
@@ -115,7 +114,7 @@ def _keep_up(router: Json, seen: SeenForwarding) -> Forwarding:
     )
 
 
-def roster_manifests(router: Json, forwarding: Forwarding, refusals: Mapping[str, str]) -> list[Json]:
+def roster_writes(router: Json, forwarding: Forwarding, refusals: Mapping[str, str]) -> list[Change]:
     """`refusals` says why the API server did not take a member's slices."""
     if not forwarding["verdicts"]:
         return []
@@ -125,13 +124,13 @@ def roster_manifests(router: Json, forwarding: Forwarding, refusals: Mapping[str
         verdicts[key] = write_verdict(uid, generation, stalled(refusals[key][:_LONGEST_REFUSAL], reason="Failed"))
     roster = _config_map(router, RouterNames.of(router).roster, verdicts)
     roster["metadata"]["labels"] |= {ROSTER: "true"}
-    return [] if digest(roster) == forwarding["roster_digest"] else [roster]
+    return _unless_written(roster, forwarding["roster_digest"])
 
 
 def with_forwarding(outcome: Outcome, forwarding: Forwarding, refusals: Mapping[str, str]) -> Outcome:
     """Come back as soon as either needs it."""
-    pauses = [outcome["retry_in"], forwarding["retry_in"], LOOK_AGAIN if refusals else None]
-    return outcome | {"retry_in": min(filter(None, pauses), default=None)}
+    pause = soonest(outcome["retry_in"], forwarding["retry_in"], LOOK_AGAIN if refusals else None)
+    return outcome | {"retry_in": pause}
 
 
 def put_off_report(forwarding: Forwarding) -> Report:
@@ -158,7 +157,7 @@ def _grant(
     return entries, dict(islice((ungranted | refusals).items(), _MOST_REFUSALS))
 
 
-def _endpoints(ready: list[RouterPod], states: Mapping[str, set[State | None]], overdue: bool) -> list[RouterPod]:
+def _endpoints(ready: list[Pod], states: Mapping[str, set[State | None]], overdue: bool) -> list[Pod]:
     """A new rule is expected on all pods, so that the Service is programmed while they load it."""
     working = [pod for pod in ready if states[pod["uid"]] == {State.FORWARDING}]
     return working if working and overdue else ready
@@ -177,9 +176,14 @@ def _outcome(names: RouterNames, states: list[set[State | None]]) -> Outcome | N
 
 
 def _config_map(router: Json, name: str, data: Mapping[str, str]) -> Json:
-    manifest: Json = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": child_metadata(router), "data": data}
+    manifest: Json = {"metadata": child_metadata(router), "data": data}
     manifest["metadata"] |= {"name": name, "annotations": {CONFIG_HASH: digest(manifest)}}
     return manifest
+
+
+def _unless_written(config_map: Json, live_digest: str) -> list[Change]:
+    namespace, name = config_map["metadata"]["namespace"], config_map["metadata"]["name"]
+    return [] if digest(config_map) == live_digest else [apply("ConfigMap", namespace, name, config_map)]
 
 
 def _report_writes(router: Json, seen: SeenForwarding) -> list[Change]:

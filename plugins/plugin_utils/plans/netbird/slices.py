@@ -3,19 +3,13 @@
 import json
 from typing import TypedDict
 
-from ..names import CONFIG_HASH, Json, annotations_of, labels_of
+from ..names import CONFIG_HASH, SLICE_SERVICE, Json, annotations_of, labels_of
 from ..observed import Pod
 from ..tailscaled import content_hash
 from .names import CHILD, RouterNames, owner_reference
 from .rules import Entry
 
-SERVICE_NAME = "kubernetes.io/service-name"
 _CONTENT = ("endpoints", "ports", "data")
-
-
-class RouterPod(Pod):
-    addresses: list[str]
-    node: str
 
 
 class EgressService(TypedDict):
@@ -24,7 +18,7 @@ class EgressService(TypedDict):
 
 
 def slices_of(
-    names: RouterNames, namespace: str, name: str, service: EgressService, entry: Entry, pods: list[RouterPod]
+    names: RouterNames, namespace: str, name: str, service: EgressService, entry: Entry, pods: list[Pod]
 ) -> list[Json]:
     manifests = []
     for family in service["families"]:
@@ -34,7 +28,7 @@ def slices_of(
             for address in pod["addresses"]
             if (":" in address) == (family == "IPv6")
         ]
-        labels = {CHILD: "true", SERVICE_NAME: name, "endpointslice.kubernetes.io/managed-by": "meshwright.io"}
+        labels = {CHILD: "true", SLICE_SERVICE: name, "endpointslice.kubernetes.io/managed-by": "meshwright.io"}
         manifest: Json = {
             "apiVersion": "discovery.k8s.io/v1",
             "kind": "EndpointSlice",
@@ -59,7 +53,7 @@ def slice_path(endpoint_slice: Json) -> str:
 
 def digest(resource: Json) -> str:
     """Of what a router writes into an EndpointSlice or a ConfigMap."""
-    content = [labels_of(resource).get(SERVICE_NAME), *(resource.get(key) or None for key in _CONTENT)]
+    content = [labels_of(resource).get(SLICE_SERVICE), *(resource.get(key) or None for key in _CONTENT)]
     return content_hash(json.dumps(content, sort_keys=True))[:16]
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from plugins.plugin_utils.plans.netbird.egress import read_verdict
-from plugins.plugin_utils.plans.netbird.forwarding import ENTRIES, forwarding_plan, roster_manifests
+from plugins.plugin_utils.plans.netbird.forwarding import ENTRIES, forwarding_plan, roster_writes
 from plugins.plugin_utils.plans.netbird.slices import digest, slice_path
 from tests.support.netbird import router, stored
 
@@ -38,7 +38,7 @@ class Router:
     def run(self, after=0):
         self.seen["now"] += after
         plan = forwarding_plan(self.object, json.dumps(self.seen))
-        for rules in plan["rules"]:
+        for rules in (change["body"] for change in plan["writes"] if change["verb"] == "apply"):
             self.rule_ids = [line.split()[0] for line in rules["data"]["rules"].splitlines()[1:]]
             self.seen |= {"entries": rules["data"][ENTRIES], "rules_digest": digest(rules)}
         for change in plan["writes"]:
@@ -48,7 +48,7 @@ class Router:
         for one in json.loads(plan["slices"].get(KEY, "[]")):
             self.slices[one["addressType"]] = [endpoint["addresses"][0] for endpoint in one["endpoints"]]
             self.seen["slices"][slice_path(one)] = digest(one)
-        for roster in roster_manifests(self.object, plan, {}):
+        for roster in (change["body"] for change in roster_writes(self.object, plan, {})):
             self.verdict = read_verdict(roster["data"][KEY])[2] if roster["data"] else None
             self.seen["roster_digest"] = digest(roster)
         return plan
@@ -112,9 +112,7 @@ def test_a_settled_router_writes_nothing_and_is_no_longer_busy():
         via.report(pod, "forwarding", "forwarding")
     assert via.run()["busy"]
     plan = via.run(after=6)
-    assert not any(
-        [plan["rules"], plan["writes"], plan["slices"], plan["busy"], roster_manifests(via.object, plan, {})]
-    )
+    assert not any([plan["writes"], plan["slices"], plan["busy"], roster_writes(via.object, plan, {})])
 
 
 def test_a_router_with_an_unseen_edit_is_never_too_busy_for_it():
@@ -127,7 +125,7 @@ def test_the_last_good_entry_outlives_a_bad_edit_but_not_a_selector_or_its_egres
     for change in (lambda via: via.member.update(uid="new"), lambda via: via.object["spec"].update(FENCE)):
         via = Router()
         via.member["destination"] = None
-        assert not via.run()["rules"]
+        assert not via.run()["writes"]
         change(via)
         assert [write["verb"] for write in via.run()["writes"] if write["kind"] == "EndpointSlice"] == ["delete"]
         assert via.rule_ids == []
