@@ -3,5 +3,5 @@
   echo before
   until [ -e /tmp/go ]; do sleep 0.1; done
   echo after
-} | nc "$1" 7 >/tmp/held 2>&1 &
+} 2>/dev/null | nc "$1" 7 >/tmp/held 2>&1 &
 until grep -qs before /tmp/held; do sleep 0.1; done

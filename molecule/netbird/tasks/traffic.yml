@@ -2,7 +2,7 @@
 - name: Targets of both families answer, and so does a router of the same name elsewhere
   ansible.builtin.include_tasks: fetch.yml
   vars: {service: "{{ item.key }}", page: "Hello from {{ item.value }}"}
-  loop: "{{ {'ipv4': '100.80.0.10', 'ipv6': 'fd00:80::11', 'second': '100.80.0.11'} | dict2items }}"
+  loop: "{{ {'ipv4': '100.80.0.10', 'ipv6': 'fd00:80::b', 'second': '100.80.0.11'} | dict2items }}"
 
 - name: Each Service leads to the pods of its own router alone
   ansible.builtin.assert:
@@ -34,7 +34,7 @@
   vars:
     method: POST
     path: api/dns/zones/{{ zone.id }}/records
-    body: {name: late.corp.example, type: AAAA, content: "fd00:80::10", ttl: 300}
+    body: {name: late.corp.example, type: AAAA, content: "fd00:80::a", ttl: 300}
 
 - name: Note where its record is
   ansible.builtin.set_fact:
@@ -42,7 +42,7 @@
 
 - name: The egress finds it
   ansible.builtin.import_tasks: fetch.yml
-  vars: {service: late, page: "Hello from fd00:80::10"}
+  vars: {service: late, page: "Hello from fd00:80::a"}
 
 - name: Move the name to loopback
   ansible.builtin.import_tasks: call.yml
