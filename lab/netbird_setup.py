@@ -19,7 +19,7 @@ FORWARDER = "haproxy:2.6"
 def start(driver: Driver) -> dict[str, object]:
     """Return the Helm values with which the operator uses them. The account is kept unless their sources changed."""
     with step("Starting the NetBird stand-ins"):
-        tag = _publish_images(driver)
+        tag = publish_images(driver)
         if not succeeds(EXEC, "kubectl", "get", "--namespace", NAMESPACE, "secret", ADMIN_SECRET):
             tokens = {name: f"nbp_{secrets.token_hex(18)}" for name in ("token", "operator-token")}
             write_secret(ADMIN_SECRET, tokens | {"url": f"http://{driver.address()}:{NODE_PORT}"})
@@ -35,7 +35,8 @@ def start(driver: Driver) -> dict[str, object]:
     }
 
 
-def _publish_images(driver: Driver) -> str:
+def publish_images(driver: Driver) -> str:
+    """Publish the forwarder's image and the stand-ins', and return the tag of the latter."""
     driver.push(driver.base_image("haproxy"), f"library/{FORWARDER}")
     files = {"opt/lab/netbird": LAB / "netbird", "usr/local/bin/netbird": RECIPES / "netbird.sh"}
     arguments = {
