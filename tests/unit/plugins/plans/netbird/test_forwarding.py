@@ -4,6 +4,7 @@ import pytest
 
 from plugins.plugin_utils.plans.netbird.egress import read_verdict
 from plugins.plugin_utils.plans.netbird.forwarding import ENTRIES, forwarding_plan, roster_writes
+from plugins.plugin_utils.plans.netbird.rules import MOST_RULES
 from plugins.plugin_utils.plans.netbird.slices import digest, slice_path
 from tests.support.netbird import router, stored
 
@@ -136,3 +137,11 @@ def test_reports_of_pods_that_are_gone_are_dropped():
     via.seen["reports"] = {"1": "", "gone": ""}
     (change,) = via.run()["writes"]
     assert (change["name"], change["body"]["data"]) == ("networkrouter-main-report", {"gone": None})
+
+
+def test_an_edit_that_does_not_fit_is_refused_though_the_old_rules_work():
+    via = Router()
+    via.report("1", "forwarding", "forwarding")
+    via.member["destination"] = {"host": "db.corp.test", "ports": {f"p{port}": port for port in range(MOST_RULES + 1)}}
+    via.run()
+    assert (via.verdict["reason"], len(via.rule_ids)) == ("RouterFull", 2)
