@@ -8,7 +8,7 @@
     url: https://store.lab.ts.net/
     containers: "{{ lookup('children', 'pods', 'inbound') | map(attribute='status.containerStatuses.0.containerID') }}"
     certificates: "{{ lookup('live', 'secrets', '--namespace=tailscale', '--selector=tailscale.com/secret-type=certs') }}"
-    certificate: "{{ lookup('live', 'secret/store.lab.ts.net', '--namespace=tailscale').data['tls.crt'] | b64decode }}"
+    certificate: "{{ lookup('live', 'secret/shared.lab.ts.net', '--namespace=tailscale').data['tls.crt'] | b64decode }}"
   tasks:
     - name: The example
       ansible.builtin.import_tasks: tasks/example.yml
@@ -23,11 +23,10 @@
       ansible.builtin.assert:
         that: containers == first_containers
 
-    - name: Renewal
+    - name: A renewal and a rename
       ansible.builtin.import_tasks: tasks/renewal.yml
-
-    - name: Renames
-      ansible.builtin.import_tasks: tasks/rename.yml
+      vars:
+        show_certificate: tailscale --socket=/tmp/tailscaled.sock cert --cert-file=-
 
     - name: Move to another group, to a proxy of its own, and back
       ansible.builtin.include_tasks: ../shared/tasks/move.yml

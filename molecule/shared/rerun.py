@@ -1,4 +1,7 @@
-"""Make the operator reconcile KIND NAME once more, and fail if it writes anything. Run it under lab/exec."""
+"""Make the operator reconcile KIND NAME once more. Run it under lab/exec.
+
+It fails if the run writes anything, or calls the control server more than CONTROL_CALLS times.
+"""
 
 import json
 import os
@@ -31,7 +34,7 @@ def writes():
     ]
 
 
-def main(kind, name):
+def main(kind, name, control_calls):
     earlier_runs, earlier_writes = len(runs(kind, name)), len(writes())
     wake = f"meshwright.io/wake={secrets.token_hex(4)}"
     subprocess.run(["kubectl", "annotate", "--overwrite", kind, name, wake], check=True)
@@ -40,7 +43,9 @@ def main(kind, name):
         assert time.monotonic() < deadline, "the operator did not run"
         time.sleep(0.1)
     assert all(run["outcome"] == "done" and not run["changes"] for run in new_runs), new_runs
-    assert kind in ASK_CONTROL_SERVER or not any("control_calls" in run for run in new_runs), new_runs
+    assert kind in ASK_CONTROL_SERVER or all(run.get("control_calls", 0) <= int(control_calls) for run in new_runs), (
+        new_runs
+    )
     assert not writes()[earlier_writes:], writes()[earlier_writes:]
 
 

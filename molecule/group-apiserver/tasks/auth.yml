@@ -24,9 +24,9 @@
   ansible.builtin.import_tasks: kubectl.yml
   vars: {arguments: -n default get secrets, says: 'User "laptop.lab.ts.net" cannot list'}
 
-- name: The group has settled
+- name: The group has settled, and only reads its Tailscale Service
   ansible.builtin.import_tasks: ../../shared/tasks/quiet.yml
-  vars: {kind: ProxyGroup, object_name: cluster}
+  vars: {kind: ProxyGroup, object_name: cluster, control_calls: 1}
 
 - name: Rename it
   ansible.builtin.import_tasks: ../../shared/tasks/edit.yml

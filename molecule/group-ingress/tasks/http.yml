@@ -27,3 +27,11 @@
       - subject.status.loadBalancer.ingress | default([]) | map(attribute='ports') | flatten | map(attribute='port') | sort == [80, 443]
   retries: 30
   delay: 1
+
+- name: The group has settled
+  ansible.builtin.import_tasks: ../../shared/tasks/quiet.yml
+  vars: {kind: ProxyGroup, object_name: inbound}
+
+- name: So has the Ingress, which only reads its Tailscale Service
+  ansible.builtin.import_tasks: ../../shared/tasks/quiet.yml
+  vars: {kind: Ingress, object_name: store, control_calls: 1}

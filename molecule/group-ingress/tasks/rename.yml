@@ -27,8 +27,3 @@
       - certificates | map(attribute='metadata.name') | sort == ['market.lab.ts.net', 'shared.lab.ts.net']
   retries: 30
   delay: 1
-
-- name: The group and the Ingress have settled
-  ansible.builtin.include_tasks: ../../shared/tasks/quiet.yml
-  vars: {kind: "{{ item[0] }}", object_name: "{{ item[1] }}"}
-  loop: [[ProxyGroup, inbound], [Ingress, store]]

@@ -18,9 +18,9 @@
       - tailnet_services['svc:warehouse'].owners | length == 1
       - address ~ '/32' in laptop_peers | map(attribute='AllowedIPs') | flatten
 
-- name: The Service has settled
+- name: The Service has settled, and only reads its Tailscale Service
   ansible.builtin.import_tasks: ../../shared/tasks/quiet.yml
-  vars: {kind: Service, object_name: warehouse}
+  vars: {kind: Service, object_name: warehouse, control_calls: 1}
 
 - name: Take its backend away
   ansible.builtin.command: kubectl scale deployment/warehouse --replicas=0
