@@ -14,7 +14,7 @@ from .kube import Kube, manifest_of
 from .takeover import take_over_fields
 
 _PAST_TENSE = {
-    "apply": "created",
+    "apply": "applied",
     "create": "created",
     "patch": "patched",
     "patch_status": "status patched",
