@@ -83,7 +83,9 @@ class Tailscale:
         if body is None:
             self._on_one("delete-service", "DELETE", _SERVICES, name)
         else:
-            self._call("put-service", "PUT", f"{_SERVICES}/{quote(name, safe=':')}", repeatable=True, json=body)
+            path, tags = f"{_SERVICES}/{quote(name, safe=':')}", ", ".join(body.get("tags", []))
+            remedy = f"Check that no device is called {name.removeprefix('svc:')}, and that our tag owns {tags}."
+            self._call("put-service", "PUT", path, repeatable=True, json=body, remedies={400: remedy})
 
     def _login(self, operation: str, device: Json) -> Login:
         return Login(
