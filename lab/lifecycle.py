@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from lab import catalog, chart, programs, tailnet
+from lab import catalog, chart, netbird_setup, predecessor, programs, tailnet
 from lab.drivers import DRIVERS, default_driver
 from lab.drivers.base import Driver
 from lab.paths import AUDIT_LOG, BIN, CACHE, KUBECONFIG, LOGS, PEER, RUN
@@ -20,7 +20,7 @@ DRIVER_NAME = RUN / "driver"
 CONTROL_NAME = RUN / "control"
 
 
-def up(control: str = "headscale", runner: str = "resident", driver: str | None = None) -> None:
+def up(control: str = "headscale", runner: str = "resident", driver: str | None = None, netbird: bool = False) -> None:
     """Leave a lab running with the checkout's operator. Another control server or driver means a new cluster."""
     with exclusive(LOCK):
         running = _running_driver()
@@ -29,7 +29,7 @@ def up(control: str = "headscale", runner: str = "resident", driver: str | None 
             _stop()
             _start(driver, control)
         DRIVERS[driver].set_controllers_paused(False)
-        chart.install(DRIVERS[driver], runner)
+        chart.install(DRIVERS[driver], runner, {"netbird": netbird_setup.start(DRIVERS[driver])} if netbird else {})
 
 
 def down() -> None:
@@ -46,6 +46,10 @@ def add_second_tailnet() -> None:
     driver = _require_driver()
     catalog.publish_control_server(driver, "headscale")
     tailnet.start_second(driver.address())
+
+
+def prepare_predecessor() -> None:
+    predecessor.prepare(_require_driver())
 
 
 @contextmanager

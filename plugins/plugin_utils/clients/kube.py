@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
@@ -40,9 +40,13 @@ RESOURCES = {
     "DNSConfig": Resource("tailscale.com/v1alpha1", "dnsconfigs"),
     "EndpointSlice": Resource("discovery.k8s.io/v1", "endpointslices"),
     "Event": Resource("v1", "events"),
+    "Group": Resource("netbird.io/v1alpha1", "groups"),
     "Ingress": Resource("networking.k8s.io/v1", "ingresses"),
     "Lease": Resource("coordination.k8s.io/v1", "leases"),
     "Namespace": Resource("v1", "namespaces"),
+    "NetworkEgress": Resource("netbird.io/v1alpha1", "networkegresses"),
+    "NetworkResource": Resource("netbird.io/v1alpha1", "networkresources"),
+    "NetworkRouter": Resource("netbird.io/v1alpha1", "networkrouters"),
     "Node": Resource("v1", "nodes"),
     "PeerRelay": Resource("tailscale.com/v1alpha1", "peerrelays"),
     "Pod": Resource("v1", "pods"),
@@ -57,6 +61,7 @@ RESOURCES = {
     "Service": Resource("v1", "services"),
     "ServiceAccount": Resource("v1", "serviceaccounts"),
     "ServiceMonitor": Resource("monitoring.coreos.com/v1", "servicemonitors"),
+    "SetupKey": Resource("netbird.io/v1alpha1", "setupkeys"),
     "StatefulSet": Resource("apps/v1", "statefulsets"),
     "Tailnet": Resource("tailscale.com/v1alpha1", "tailnets"),
     "ValidatingAdmissionPolicy": Resource("admissionregistration.k8s.io/v1", "validatingadmissionpolicies"),
@@ -87,6 +92,19 @@ class Kube:
 
     def cached_names(self, kind: str, namespace: str, labels: Mapping[str, str]) -> list[str]:
         return [metadata["name"] for metadata in self.cached(kind, namespace, labels)]
+
+    def cached_summaries[Summary](
+        self, kind: str, namespace: str, labels: Mapping[str, str], summarize: Callable[[Json], Summary]
+    ) -> list[Summary]:
+        """The API server's cache may lag, and sends no pages, so each object is summarized as soon as it is parsed."""
+
+        def shrink(node: Json) -> Json | Summary:
+            metadata = node.get("metadata")
+            return summarize(node) if isinstance(metadata, dict) and "uid" in metadata else node
+
+        params = {"labelSelector": selector(labels), "resourceVersion": "0"}
+        content = self._send("GET", kind, namespace, params=params).content
+        return list(json.loads(content, object_hook=shrink)["items"] or [])
 
     def items(self, kind: str, namespace: str, labels: Mapping[str, str]) -> Iterator[Json]:
         for page in self.pages(kind, namespace, {"labelSelector": selector(labels)}):

@@ -39,6 +39,10 @@ def proxyclass_plan(proxy_class: Json, settings: Settings, can_monitor: bool) ->
         references={},
         extras=[],
         can_monitor=can_monitor,
+        leftovers=[],
+        ledger={},
+        logins={},
+        control_problem="",
     )
     intent = Intent(["sample"], [], userspace=options.userspace)
     sample = workload(PROXY_KINDS["Service"], proxy_class, intent, options, nothing)
