@@ -2,6 +2,7 @@
 
 import json
 import os
+from functools import partial
 
 import httpx2
 import pytest
@@ -65,6 +66,11 @@ class Cluster:
     def answers(self, url, page, pod="laptop"):
         script = 'curl --silent --max-time 2 "$0" || true'
         return page in kubectl("exec", "--namespace=lab", pod, "--", "sh", "-c", script, url)
+
+
+@pytest.fixture(scope="session")
+def eventually(eventually):
+    return partial(eventually, timeout=60)
 
 
 @pytest.fixture(scope="session")

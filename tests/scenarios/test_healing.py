@@ -84,8 +84,9 @@ def test_an_expired_device_is_replaced_unless_its_parent_is_paused(tailnet, repl
 def test_a_proxy_that_boots_without_its_control_server_keeps_its_device(tailnet, lab, eventually):
     kubectl("wait", "--for=condition=Ready", HELLO)
     before, keys, (pod,) = tailnet.devices(), tailnet.keys(), lab.children("pods", "hello")
-    # The route outlives the container, and ends with the pod.
-    cut_off = f"ip route add prohibit {urlsplit(os.environ['LAB_CONTROL_URL']).hostname} && kill 1"
+    # tailscaled marks its own connections. The rule outlives the container, and ends with the pod.
+    control = urlsplit(os.environ["LAB_CONTROL_URL"]).hostname
+    cut_off = f"ip rule add pref 100 to {control} fwmark 0x80000 prohibit && kill 1"
     succeeds("kubectl", "exec", NAMESPACE, pod["metadata"]["name"], "--", "sh", "-c", cut_off)
     eventually(lambda: pod["metadata"]["uid"] not in str(lab.children("pods", "hello")), "another pod")
     kubectl("wait", "--for=condition=Ready", HELLO, "--timeout=60s")
