@@ -25,6 +25,7 @@ _LEAVES: dict[str, Json] = {
 _MAP_VALUES: dict[str, Json] = {
     "core_v1.ResourceRequirements.limits": _QUANTITY,
     "core_v1.ResourceRequirements.requests": _QUANTITY,
+    "core_v1.ServiceSpec.selector": _STRING,
     "meta_v1.LabelSelector.matchLabels": _STRING,
 }
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
+from ..plugin_utils.clients import sandbox
 from ..plugin_utils.clients.control import Control, access_by_name, control
 from ..plugin_utils.clients.control_http import ControlCall
 from ..plugin_utils.clients.environment import load_settings
@@ -36,8 +37,12 @@ class ApiAction(ActionBase):  # type: ignore[misc]
     def check_mode(self) -> bool:
         return bool(self._task.check_mode)
 
+    @property
+    def withholds_writes(self) -> bool:
+        return self.check_mode and not sandbox.current
+
     def writer(self) -> Writer:
-        return Writer(kube(), self.check_mode, self.changes)
+        return Writer(kube(), self.withholds_writes, self.changes)
 
     def control(self, tailnet: str) -> Control:
         settings = load_settings()

@@ -12,7 +12,7 @@ class ActionModule(ApiAction):
     def perform(self, services: list[ServiceWrite]) -> Json:
         settings = load_settings()
         for service in services:
-            if not self.check_mode:
+            if not self.withholds_writes:
                 server = service_control(kube(), settings, service["tailnet"], self.control_calls)
                 server.write_service(service["name"], service["body"])
             self.changes.append(f"Tailscale Service {service['name']} {'written' if service['body'] else 'deleted'}")

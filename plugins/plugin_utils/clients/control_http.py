@@ -11,6 +11,7 @@ import httpx2
 import tenacity
 
 from ..plans.names import Json
+from . import sandbox
 from .errors import CallError
 
 _TIMEOUT = httpx2.Timeout(10, connect=5)
@@ -38,7 +39,8 @@ class ControlError(CallError):
 
 @cache
 def _connections() -> httpx2.Client:
-    return httpx2.Client(timeout=_TIMEOUT, headers={"User-Agent": "meshwright"})
+    transport = sandbox.current.control if sandbox.current else None
+    return httpx2.Client(timeout=_TIMEOUT, headers={"User-Agent": "meshwright"}, transport=transport)
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ from functools import cache
 from pathlib import Path
 
 from ..plans.settings import Settings, parse_settings
+from . import sandbox
 from .errors import CallError
 
 
 def load_settings() -> Settings:
-    return parse_settings(os.environ, _resolv_conf())
+    return parse_settings(os.environ, sandbox.current.resolv_conf if sandbox.current else _resolv_conf())
 
 
 @cache
@@ -21,6 +22,8 @@ def _resolv_conf() -> str:
 def read_credential(variable: str, default_path: str = "") -> str:
     """Read the file that a variable names. It is read at every use, so a rotated credential needs no restart."""
     path = os.environ.get(variable) or default_path
+    if sandbox.current:
+        return sandbox.current.read_credential(path)
     try:
         value = Path(path).read_text(errors="replace").strip()
     except OSError as error:

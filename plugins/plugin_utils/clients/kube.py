@@ -12,10 +12,12 @@ from urllib.parse import quote
 import httpx2
 from lightkube import KubeConfig
 from lightkube.config import client_adapter
+from lightkube.config.models import Cluster, User
 
 from ..plans.literal import literal
 from ..plans.names import Json, selector, without_managers
 from ..plans.outcome import Cause
+from . import sandbox
 from .errors import CallError
 
 FIELD_MANAGER = "meshwright"
@@ -64,12 +66,12 @@ RESOURCES = {
 
 
 class Kube:
-    def __init__(self, config: KubeConfig) -> None:
+    def __init__(self, config: KubeConfig, transport: httpx2.BaseTransport | None = None) -> None:
         context = config.get()
         if context is None:
             raise CallError("The kubeconfig has no current context.")
         # An outbound proxy in the environment is for the control server.
-        params = client_adapter.ConnectionParams(timeout=httpx2.Timeout(_TIMEOUT), trust_env=False)
+        params = client_adapter.ConnectionParams(timeout=httpx2.Timeout(_TIMEOUT), trust_env=False, transport=transport)
         self._http = client_adapter.Client(context, params)
         self._http.headers["Content-Type"] = "application/json"
         # httpx2 would parse a relative URL three times.
@@ -172,8 +174,15 @@ class Kube:
 @cache
 def kube() -> Kube:
     """The SDK points KUBECONFIG at its own proxy, which would need cluster-wide rights on all that is read."""
+    if sandbox.current:
+        return sandboxed_kube(sandbox.current.kube)
     path = os.environ.get("MESHWRIGHT_KUBECONFIG")
     return Kube(KubeConfig.from_file(path) if path else KubeConfig.from_service_account())
+
+
+def sandboxed_kube(transport: httpx2.BaseTransport) -> Kube:
+    config = KubeConfig.from_one(cluster=Cluster(server="http://sandbox.invalid"), user=User())
+    return Kube(config, transport)
 
 
 def manifest_of(kind: str, namespace: str, name: str, body: Json) -> Json:

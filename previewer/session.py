@@ -1,0 +1,46 @@
+"""A preview's parts, put together in ansible-playbook's process."""
+
+from plugins.plugin_utils.clients.errors import CallError
+from plugins.plugin_utils.plans.names import Key
+from plugins.plugin_utils.plans.observed import secret_text
+from plugins.plugin_utils.plans.settings import parse_settings
+
+from . import PreviewError
+from .cluster import Cluster
+from .control import STAND_IN, ControlServers
+from .files import Files
+from .job import Answer, Job
+from .overlay import Overlay
+from .simulation import RunRole, Simulation
+
+
+class Session:
+    def __init__(self, job: Job) -> None:
+        self._release = job.release
+        self._unchecked = unchecked = set(job.release.unchecked)
+        self.resolv_conf = f"search {job.release.namespace}.svc.{job.cluster_domain} svc.{job.cluster_domain}\n"
+        settings, source = parse_settings(job.release.environ, self.resolv_conf), job.source
+        origin = Files(source, settings, unchecked) if isinstance(source, list) else Cluster(source, unchecked)
+        self._overlay = Overlay(origin, settings["namespace"])
+        self.control = ControlServers(unchecked, ask=job.ask_control)
+        self.simulation = Simulation(self._overlay, self.control, settings)
+
+    def read_credential(self, path: str) -> str:
+        name, key = self._release.secret_files.get(path, ("", ""))
+        secret = self._overlay.get(Key("Secret", self._release.namespace, name)) if name else None
+        value = secret_text(secret or {}).get(key, "").strip()
+        return value if value and value.isascii() and value.isprintable() else STAND_IN
+
+    def answer(self, run_role: RunRole) -> Answer:
+        try:
+            for resource in self._release.objects:
+                if resource["kind"] in ("Secret", "ServiceAccount"):
+                    self._overlay.assume(resource)
+            entries = self.simulation.settle(run_role)
+        except CallError as error:
+            raise PreviewError(str(error)) from None
+        if any(entry.control_changes for entry in entries):
+            self._unchecked.add(
+                "The control server may yet refuse a change, such as a key with a tag that is not ours."
+            )
+        return Answer(objects=entries, unchecked=sorted(self._unchecked))

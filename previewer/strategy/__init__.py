@@ -1,0 +1,1 @@
+"""The Ansible strategy that a preview's playbook names."""
