@@ -1,14 +1,15 @@
 """The real cluster, which gets reads and dry runs only."""
 
-import dataclasses
+import json
 import re
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
 import httpx2
 import yaml
 from lightkube import ConfigError, KubeConfig
-from lightkube.config.models import NameValue
+from lightkube.config.models import NameValue, UserExec
 
 from plugins.plugin_utils.clients.errors import CallError
 from plugins.plugin_utils.clients.kube import Kube, manifest_of
@@ -67,8 +68,9 @@ class Cluster:
         config.current_context = connection.context
         user = config.users[str(config.contexts[connection.context].user)]
         if user.exec:
-            inherited = [NameValue(name=name, value=value) for name, value in connection.environ.items()]
-            user.exec = dataclasses.replace(user.exec, env=inherited + (user.exec.env or []))
+            if not shutil.which(user.exec.command):
+                raise PreviewError(f"the context {connection.context} needs {user.exec.command}, which is not on PATH")
+            _prepare_plugin(user.exec, connection.environ)
         try:
             self._kube = _DryKube(config)
         except (ConfigError, OSError, ValueError) as error:
@@ -100,7 +102,12 @@ class Cluster:
         try:
             if apply:
                 return self._kube.apply(wanted)
-            return self._kube.patch(*key, patch_between(stored, wanted)) if stored else self._kube.create(*key, wanted)
+            if not stored:
+                return self._kube.create(*key, wanted)
+            # The overlay's versions mean nothing to the API server.
+            patch = patch_between(stored, wanted)
+            patch.get("metadata", {}).pop("resourceVersion", None)
+            return self._kube.patch(*key, patch)
         except CallError as error:
             if error.status == 403 and _LACKS_RIGHTS.search(str(error)):
                 self._unchecked.add(
@@ -112,6 +119,14 @@ class Cluster:
             elif 'namespaces "' in str(error):
                 self._unchecked.add(f"The namespace {key.namespace} does not exist, so nothing in it got a dry run.")
             return None
+
+
+def _prepare_plugin(plugin: UserExec, environ: dict[str, str]) -> None:
+    """lightkube knows the protocol only by its beta name, and does not tell the plugin which version is wanted."""
+    request = {"apiVersion": plugin.apiVersion, "kind": "ExecCredential", "spec": {"interactive": False}}
+    variables = environ | {"KUBERNETES_EXEC_INFO": json.dumps(request)}
+    plugin.env = [NameValue(name=name, value=value) for name, value in variables.items()] + (plugin.env or [])
+    plugin.apiVersion = "client.authentication.k8s.io/v1beta1"
 
 
 def _as_ours(kind: str, resource: Json) -> Json:

@@ -10,6 +10,8 @@ from .control import STAND_IN
 from .job import key_of
 from .stored import as_stored
 
+_NODE_ADDRESS = {"type": "ExternalIP", "address": "192.0.2.1"}
+
 
 class Files:
     """Also holds what a cluster has and a repository lacks, so that its absence causes no refusal."""
@@ -24,6 +26,10 @@ class Files:
         credentials = {"data": encode({"client_id": STAND_IN, "client_secret": STAND_IN})}
         for tailnet in (one for one in objects if one["kind"] == "Tailnet"):
             self._assumed[Key("Secret", settings["namespace"], secret_name(tailnet))] = credentials
+        for proxy_class in (one for one in objects if one["kind"] == "ProxyClass"):
+            if node_port := proxy_class["spec"].get("staticEndpoints", {}).get("nodePort"):
+                node = {"metadata": {"labels": node_port.get("selector", {})}, "status": {"addresses": [_NODE_ADDRESS]}}
+                self._assumed[Key("Node", "", f"for-{proxy_class['metadata']['name']}")] = node
 
     def get(self, key: Key) -> Json | None:
         if key == Key("Namespace", "", "kube-system"):

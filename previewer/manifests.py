@@ -23,7 +23,7 @@ class Manifest(NamedTuple):
 class _Loader(yaml.CSafeLoader):
     """To Kubernetes, a date or a lone = is text."""
 
-    yaml_constructors: ClassVar = yaml.CSafeLoader.yaml_constructors | {  # type: ignore[misc]
+    yaml_constructors: ClassVar = yaml.CSafeLoader.yaml_constructors | {
         f"tag:yaml.org,2002:{tag}": yaml.CSafeLoader.construct_yaml_str for tag in ("timestamp", "value", "binary")
     }
 

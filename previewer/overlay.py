@@ -58,10 +58,10 @@ class Overlay:
     def applied(self, manifest: Json) -> Json:
         """The result of a server-side apply. Like `created` and `patched`, it stores nothing."""
         key = key_of(manifest)
-        live, original = self.get(key), self._original(key)
+        live = self.get(key)
         if live is None:
             return self.created(manifest)
-        if not original or original["metadata"]["uid"] != live["metadata"]["uid"]:
+        if not (original := self._original(live)):
             return dict(laid_over(live, manifest))
         if key in self.reowned:
             # The API server has not seen the new owners, so its own apply would keep the fields that they drop.
@@ -72,27 +72,24 @@ class Overlay:
         return result or dict(laid_over(live, manifest))
 
     def created(self, manifest: Json) -> Json:
-        name_is_taken = self._original(key_of(manifest))
+        name_is_taken = self.before.get(key_of(manifest))
         return as_stored((not name_is_taken and self._origin.try_write(None, manifest, apply=False)) or manifest)
 
     def patched(self, live: Json, patch: Json) -> Json:
         key, metadata = key_of(live), patch.get("metadata", {})
         wanted: Json = merge_patch(live, patch)
-        original = self._original(key)
         if "managedFields" in metadata:
             self.reowned.add(key)
-        if not original or original["metadata"]["uid"] != live["metadata"]["uid"]:
+        if not (original := self._original(live)):
             return wanted
-        # The version that the API server knows, so that the patch has no guard.
-        unguarded = merge_patch(wanted, {"metadata": {"resourceVersion": original["metadata"]["resourceVersion"]}})
-        result = self._origin.try_write(original, unguarded, apply=False)
+        result = self._origin.try_write(original, wanted, apply=False)
         return result | {"status": live["status"]} if result and "status" in live else result or wanted
 
     def store(self, resource: Json) -> Json:
         key = key_of(resource)
         live = self.get(key)
         counters = {name: live["metadata"].get(name) for name in ("resourceVersion", "generation")} if live else {}
-        resource = merge_patch(resource, {"metadata": counters})
+        resource = dict(merge_patch(resource, {"metadata": counters}))
         if resource != live:
             counters["resourceVersion"] = f"preview-{next(self._versions)}"
             if live and counters["generation"] and resource.get("spec") != live.get("spec"):
@@ -125,8 +122,10 @@ class Overlay:
                 self.scaled_away.add(pod)
                 self._put(pod, None)
 
-    def _original(self, key: Key) -> Json | None:
-        return self.before[key] if key in self.before else self.get(key)
+    def _original(self, live: Json) -> Json | None:
+        """The same object as the origin has it, unless it was created here."""
+        first = self.before.get(key_of(live), live)
+        return first if first and first["metadata"]["uid"] == live["metadata"]["uid"] else None
 
     def _is_listed(self, kind: str, namespace: str) -> bool:
         return not self._listed.isdisjoint({(kind, namespace), (kind, "")})

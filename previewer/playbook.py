@@ -52,5 +52,7 @@ def _environ(job: Job, scratch: Path) -> dict[str, str]:
         "ANSIBLE_STRATEGY_PLUGINS": str(ROOT / "previewer/strategy"),
         "HOME": str(scratch),
         "LC_ALL": "C.UTF-8",
+        # The operator takes over a few proxies at a time, and a preview shows where that ends.
+        "MESHWRIGHT_ADOPT_AT_ONCE": "0",
         "PYTHONPATH": str(ROOT),
     }

@@ -55,10 +55,10 @@ def custom_kinds() -> dict[str, Json]:
 def _schema(kind: str) -> Json:
     if kind in _BUILT_IN:
         spec = merge_patch(schema_of(_BUILT_IN[kind]), _SERVICE_TYPES if kind == "Service" else {})
-        schema = {"type": "object", "required": ["spec"], "properties": {"spec": spec}}
+        schema: Json = {"type": "object", "required": ["spec"], "properties": {"spec": spec}}
     else:
         schema = next(one for one in custom_kinds()[kind]["versions"] if one["storage"])["schema"]["openAPIV3Schema"]
-    metadata = {
+    metadata: Json = {
         "name": _SHORT_NAME if kind == "Service" else _NAME,
         "namespace": _SHORT_NAME,
         "labels": _TEXTS,

@@ -43,7 +43,8 @@ def stateful_set(name, labels=None, **env):
     variables = [{"name": variable, "value": value} for variable, value in env.items()]
     pod = {"containers": [{"name": "tailscale", "image": "tailscale/tailscale:v1.100.0", "env": variables}]}
     template = {"metadata": {"labels": {"app": name}}, "spec": pod}
-    return child("StatefulSet", name, labels, spec={"selector": {"matchLabels": {"app": name}}, "template": template})
+    spec = {"selector": {"matchLabels": {"app": name}}, "serviceName": name, "template": template}
+    return child("StatefulSet", name, labels, spec=spec)
 
 
 def proxy_of(parent):
