@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import io
 import os
 import sys
 
@@ -53,7 +54,8 @@ def preview(arguments: argparse.Namespace) -> Answer:
         ask_control=arguments.ask_control,
     )
     answer = run_playbook(job)
-    return Answer(objects=refusals + answer.objects, unchecked=answer.unchecked)
+    answer.objects = sorted(refusals + answer.objects, key=lambda entry: (entry.kind, entry.namespace, entry.name))
+    return answer
 
 
 def main() -> int:
@@ -63,7 +65,8 @@ def main() -> int:
     except PreviewError as error:
         print(f"preview: {error}", file=sys.stderr)
         return _BROKEN
-    answer.objects.sort(key=lambda entry: (entry.kind, entry.namespace, entry.name))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     print(answer.model_dump_json(indent=2, exclude={"error"}) if arguments.json else text.render(answer))
     return _REFUSED if any(entry.verdict in ("refused", "failed") for entry in answer.objects) else 0
 

@@ -60,6 +60,8 @@ class Entry(BaseModel):
 
 class Answer(BaseModel):
     objects: list[Entry] = []
+    left_alone: list[Key] = []
+    """Objects of a watched kind that do not ask for the operator."""
     unchecked: list[str] = []
     error: str = ""
 

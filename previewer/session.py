@@ -43,4 +43,4 @@ class Session:
             self._unchecked.add(
                 "The control server may yet refuse a change, such as a key with a tag that is not ours."
             )
-        return Answer(objects=entries, unchecked=sorted(self._unchecked))
+        return Answer(objects=entries, left_alone=self.simulation.left_alone(), unchecked=sorted(self._unchecked))

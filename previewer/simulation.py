@@ -67,6 +67,10 @@ class Simulation:
             entry.message = f"It has not settled after {_MOST_ROUNDS} runs. {entry.message}".strip()
         return list(map(self._finish, self._progress.values()))
 
+    def left_alone(self) -> list[Key]:
+        keys = [key_of(parent) for kind in watches() for parent in self._overlay.items(kind, "", {})]
+        return [key for key in keys if key not in self._progress and key.namespace != self._settings["namespace"]]
+
     def _provide_helm_group(self) -> None:
         writer = Writer(sandboxed_kube(self.api), check_mode=False, changes=[])
         names = [group["metadata"]["name"] for group in self._overlay.items("ProxyGroup", "", {})]

@@ -4,21 +4,26 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import get_args
 
+from plugins.plugin_utils.plans.names import Key
+
 from .job import Action, Answer, Effect, Entry
 
-_FIELDS_SHOWN = 6
+_SHOWN = 6
 _WORDS = {"refused": "REFUSED", "failed": "FAILED", "unchecked": "unchecked"}
 
 
 def render(answer: Answer) -> str:
     lines = [line for entry in answer.objects for line in (_title(entry), *(_details(entry) or ["  no change"]), "")]
+    if answer.left_alone:
+        names = _first_few([_title(key) for key in answer.left_alone])
+        lines += ["Left alone, since they do not ask for the operator", *(f"  {name}" for name in names), ""]
     if answer.unchecked:
         lines += ["Not checked", *(f"  {note}" for note in answer.unchecked), ""]
     # A user's text must not steer the terminal, or pass for a line of ours.
     return "\n".join("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in [*lines, _sum(answer)])
 
 
-def _title(subject: Entry | Effect) -> str:
+def _title(subject: Entry | Effect | Key) -> str:
     return f"{subject.kind} {'/'.join(filter(None, (subject.namespace, subject.name)))}".strip()
 
 
@@ -36,9 +41,11 @@ def _details(entry: Entry) -> list[str]:
 
 def _effect_rows(effect: Effect) -> Iterator[tuple[str, str]]:
     yield effect.action, _title(effect)
-    yield from (("", f"  {field}") for field in effect.fields[:_FIELDS_SHOWN])
-    if len(effect.fields) > _FIELDS_SHOWN:
-        yield "", f"  and {len(effect.fields) - _FIELDS_SHOWN} more"
+    yield from (("", f"  {field}") for field in _first_few(effect.fields))
+
+
+def _first_few(items: list[str]) -> list[str]:
+    return items if len(items) <= _SHOWN + 1 else [*items[:_SHOWN], f"and {len(items) - _SHOWN} more"]
 
 
 def _sum(answer: Answer) -> str:

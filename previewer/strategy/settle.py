@@ -4,6 +4,7 @@ The stock strategy forks for each task, which would lose the overlay and cost a 
 """
 
 import sys
+import time
 from typing import Any
 
 from ansible.errors import AnsibleError
@@ -27,6 +28,9 @@ class StrategyModule(StrategyBase):  # type: ignore[misc]
             raise AnsibleError("A preview needs --check.")
         for module in (caches, tasks, walks):
             module.install()
+        # No pod reacts here, so if time passed, roles would take the proxies for stuck and step in.
+        started = time.time()
+        time.time = lambda: started
         host, variables = self._inventory.get_host("localhost"), self._variable_manager
         blocks = {role.get_name(): role.compile(play) for role in play.get_roles() if not role.from_include}
 

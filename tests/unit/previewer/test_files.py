@@ -47,10 +47,13 @@ def test_refusals_and_warnings_have_their_messages():
         stdin=[
             service("typo", {"tailscale.com/expose": "true", "tailscale.com/proxy-class": "{{ 6 * 7 }}"}),
             service("funnel", {"tailscale.com/expose": "true", "tailscale.com/funnel": "true"}),
-            resource("Connector", "idle\x1b[2J"),
+            resource("Connector", "idle\x1b[2Jë"),
+            service("plain", {}),
         ],
+        PYTHONIOENCODING="ascii",
     )
     assert result.returncode == 1
+    assert "do not ask for the operator\n  Service default/plain\n" in result.stdout
     assert "REFUSED    annotation tailscale.com/proxy-class: there is no ProxyClass" in result.stdout
     assert "{{ 6 * 7 }}" in result.stdout and "\x1b" not in result.stdout
     assert "warning    annotation tailscale.com/funnel" in result.stdout
