@@ -15,6 +15,7 @@ def parse_arguments() -> argparse.Namespace:
     starting.add_argument("--control", choices=CONTROL_SERVERS, default="headscale")
     starting.add_argument("--runner", choices=RUNNERS, default="resident")
     starting.add_argument("--driver", choices=DRIVERS, help="default: kind if Docker answers, else native")
+    starting.add_argument("--netbird", action="store_true", help="serve NetBird too, against stand-ins")
 
     parser = argparse.ArgumentParser(prog="python -m lab", description="A real cluster and tailnet on one machine.")
     commands = parser.add_subparsers(dest="command", required=True)
@@ -25,6 +26,7 @@ def parse_arguments() -> argparse.Namespace:
     commands.add_parser("resume", help="continue kube-controller-manager")
     commands.add_parser("second-up", help="start a second, empty tailnet beside the lab's own")
     commands.add_parser("second-down", help="end the second tailnet")
+    commands.add_parser("predecessor", help="make Tailscale's own operator ready to install")
     return parser.parse_args()
 
 
@@ -32,10 +34,10 @@ def main() -> None:
     arguments = parse_arguments()
     match arguments.command:
         case "up":
-            lifecycle.up(arguments.control, arguments.runner, arguments.driver)
+            lifecycle.up(arguments.control, arguments.runner, arguments.driver, arguments.netbird)
             print("The lab is up. Try: lab/exec kubectl get pods --all-namespaces")
         case "demo":
-            lifecycle.up(arguments.control, arguments.runner, arguments.driver)
+            lifecycle.up(arguments.control, arguments.runner, arguments.driver, arguments.netbird)
             demo.show()
         case "down":
             lifecycle.down()
@@ -43,6 +45,8 @@ def main() -> None:
             lifecycle.set_controllers_paused(arguments.command == "pause")
         case "second-up":
             lifecycle.add_second_tailnet()
+        case "predecessor":
+            lifecycle.prepare_predecessor()
         case "second-down":
             stop_second()
 

@@ -1,4 +1,6 @@
 {{- /* Whatever RBAC lets the operator grant, this leaves it one thing: a proxy's rights on Secrets by name. */ -}}
+{{- $networks := include "meshwright.networks" . | fromYaml -}}
+{{- if $networks.tailscale -}}
 {{- $operator := include "meshwright.fullname" . -}}
 {{- $name := printf "%s-grants" $operator | quote -}}
 apiVersion: admissionregistration.k8s.io/v1
@@ -17,11 +19,16 @@ spec:
   matchConditions:
     - name: by-the-operator
       expression: request.userInfo.username == 'system:serviceaccount:{{ .Release.Namespace }}:{{ $operator }}'
+    {{- if $networks.netbird }}
+    # rbac-netbird.yaml fences those.
+    - name: not-for-a-router
+      expression: "!object.metadata.name.startsWith('networkrouter-')"
+    {{- end }}
   variables:
-    - name: group
+    # A group's Secrets, and those that Tailscale's operator has named, start with the parent's name.
+    - name: stems
       expression: >-
-        object.metadata.?labels[?'tailscale.com/parent-resource-type'].orValue('') == 'proxygroup' ?
-        object.metadata.?labels[?'tailscale.com/parent-resource'].orValue('') : ''
+        ['', 'peerrelay-'].map(prefix, prefix + object.metadata.?labels[?'tailscale.com/parent-resource'].orValue('') + '-')
   validations:
     - expression: object.metadata.name.startsWith('ts-')
       message: Meshwright may write only the Roles and RoleBindings of proxies
@@ -31,9 +38,9 @@ spec:
         rule.apiGroups == [''] && rule.resources == ['secrets'] &&
         rule.verbs in [['get', 'patch', 'update'], ['get', 'watch']] &&
         size(rule.?resourceNames.orValue([])) > 0 &&
-        rule.resourceNames.all(name, name.startsWith(object.metadata.name + '-') || (variables.group != '' &&
-        (name.startsWith(variables.group + '-') && name.matches('-[0-9]+(-config)?$') ||
-        object.metadata.name.endsWith('-certs') && name.contains('.')))))
+        rule.resourceNames.all(name, name.startsWith(object.metadata.name + '-') ||
+        (variables.stems.exists(stem, name.startsWith(stem)) && name.matches('-[0-9]+(-config)?$')) ||
+        (object.metadata.name.endsWith('-certs') && name.contains('.'))))
       message: Meshwright may grant a proxy only rights on its own Secrets and certificates, by name
       reason: Forbidden
     - expression: >-
@@ -51,3 +58,4 @@ metadata:
 spec:
   policyName: {{ $name }}
   validationActions: [Deny]
+{{- end }}

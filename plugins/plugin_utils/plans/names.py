@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any, NamedTuple
 
 type Json = dict[str, Any]
@@ -27,6 +28,7 @@ WAKE = "meshwright.io/wake"
 # Starts the wake token of a claim when no child has the parent's labels. The next wake takes it away.
 CHILDLESS = "new-"
 PAUSED = "meshwright.io/paused"
+ABANDON = "meshwright.io/abandon"
 DNS_RECORD = "meshwright.io/dns-record"
 # Marks a ConfigMap in which an owner says, under each member's `roster_key`, how that member stands.
 ROSTER = "meshwright.io/roster"
@@ -37,6 +39,12 @@ CONFIG_HASH = "meshwright.io/config-hash"
 CONFIG_TIME = "meshwright.io/config-time"
 KEY_EXPIRY = "meshwright.io/key-expiry"
 KEY_TAGS = "meshwright.io/key-tags"
+KEY_RETRIES = "meshwright.io/key-retries"
+# On a state Secret: the ID of a device that the waker has not found in the list, and perhaps its leave to replace it.
+DEVICE_CHECK, MAY_REPLACE = "meshwright.io/device-check", "may-replace"
+REPLACED = "meshwright.io/replaced-device"
+# On a StatefulSet of Tailscale's operator: the waker's leave to restart its pods.
+TURN = "meshwright.io/turn"
 
 GROUP_TYPE = "proxygroup"
 EGRESS_GATE = "tailscale.com/egress-services"
@@ -69,6 +77,12 @@ def without_managers(resource: Json) -> Json:
     }
 
 
+def created_at(resource: Json) -> float:
+    """0 for an object that has not been stored."""
+    written = resource["metadata"].get("creationTimestamp")
+    return datetime.fromisoformat(written).timestamp() if written else 0
+
+
 def is_deleting(resource: Json) -> bool:
     return "deletionTimestamp" in resource["metadata"]
 
@@ -97,6 +111,10 @@ class Owner(NamedTuple):
         # Tailscale's operator gives a group's children no namespace label, and those of a Connector an empty one.
         namespace = {} if self.type == GROUP_TYPE else {PARENT_NAMESPACE: self.namespace}
         return {MANAGED: "true", PARENT_TYPE: self.type, **namespace, PARENT_NAME: self.name}
+
+    def selector(self) -> dict[str, str]:
+        """Finds children whether or not they have an empty label for the namespace."""
+        return {key: value for key, value in self.labels().items() if value}
 
     def roster_key(self) -> str:
         """No name in Kubernetes holds an underscore."""
