@@ -8,7 +8,7 @@ import sys
 from plugins.plugin_utils.plans.names import Json
 
 from . import PreviewError, chart, text
-from .admission import admit
+from .admission import admit, unserved
 from .cluster import find_connection
 from .job import Answer, Connection, Job
 from .manifests import read_manifests
@@ -54,6 +54,7 @@ def preview(arguments: argparse.Namespace) -> Answer:
         ask_control=arguments.ask_control,
     )
     answer = run_playbook(job)
+    refusals += unserved(source, job.release.environ) if isinstance(source, list) else []
     answer.objects = sorted(refusals + answer.objects, key=lambda entry: (entry.kind, entry.namespace, entry.name))
     return answer
 

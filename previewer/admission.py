@@ -4,6 +4,7 @@ import base64
 
 from plugins.plugin_utils.clients.kube import RESOURCES
 from plugins.plugin_utils.plans.names import Json, Key, annotations_of, labels_of
+from plugins.plugin_utils.plans.networks import parse_networks
 from plugins.plugin_utils.plans.tailscaled import encode
 
 from .job import Entry, key_of
@@ -38,6 +39,17 @@ def admit(manifests: list[Manifest]) -> tuple[list[Json], list[Entry]]:
         if found:
             refusals.append(Entry(**key._asdict(), verdict="refused", message=f"{place}: {'; '.join(found)}"))
     return [content for _, content in admitted.values()], refusals
+
+
+def unserved(objects: list[Json], environ: dict[str, str]) -> list[Entry]:
+    """Objects for whose kind the chart would install no CRD."""
+    serves, kinds = parse_networks(environ).serves, custom_kinds()
+    groups = {key_of(one): kinds[one["kind"]]["group"] for one in objects if one["kind"] in kinds}
+    return [
+        Entry(**key._asdict(), verdict="refused", message=f"the Helm value {group.partition('.')[0]}.enabled is off")
+        for key, group in groups.items()
+        if not serves(group)
+    ]
 
 
 def _is_readable(content: Json) -> bool:

@@ -1,24 +1,29 @@
 """Answers the roles' requests to control servers. It never passes a write on."""
 
 import json
+from functools import partial
 from urllib.parse import unquote
 
 import httpx2
 
 from plugins.plugin_utils.plans.names import Json
 
+from .netbird import Account
+
 STAND_IN = "not-read-by-preview"
 """In the place of a credential."""
+NOT_ASKED = "a preview does not ask it"
 _ADDRESSES = ["100.100.0.1", "fd7a:115c:a1e0::1"]
 
 
 class ControlServers(httpx2.BaseTransport):
-    def __init__(self, unchecked: set[str], *, ask: bool) -> None:
+    def __init__(self, unchecked: set[str], manifests: list[Json] | None, *, ask: bool) -> None:
+        """`manifests` is None for a cluster."""
         self._unchecked = unchecked
         self._client = httpx2.Client() if ask else None
         self._services: dict[httpx2.URL, Json | None] = {}
-        self.unanswered = False
-        """Whether a request got no answer, real or assumed."""
+        self._netbird = Account(manifests or [])
+        self._starts_afresh = manifests is not None
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         collection, _, name = request.url.path.rpartition("/")
@@ -27,19 +32,26 @@ class ControlServers(httpx2.BaseTransport):
             return self._written_service(request)
         is_login = request.method == "POST" and collection.endswith("/oauth")
         has_credentials = STAND_IN not in request.headers.get("Authorization", "") + request.content.decode()
-        if self._client and has_credentials and (is_login or request.method == "GET"):
-            return self._client.send(request)
-        self._unchecked.add(f"The control server {request.url.host} was not asked about devices, tags or credentials.")
+        is_netbird = request.headers.get("Authorization", "").startswith("Token ")
+        if self._client and has_credentials:
+            ask = partial(self._client.send, request)
+            if is_netbird:
+                return self._netbird.answer(request, ask)
+            if is_login or request.method == "GET":
+                return ask()
+        if is_netbird and self._starts_afresh:
+            self._unchecked.add("NetBird is taken to hold only the zones and groups that the files refer to.")
+            return self._netbird.answer(request, None)
+        self._unchecked.add(
+            f"The control server {request.url.host} was not asked about its contents or the credentials."
+        )
         if is_login:
             return httpx2.Response(200, json={"access_token": STAND_IN, "expires_in": 3600})
         if is_service:
             self._unchecked.add(f"Tailscale Service {unquote(name)} may exist already, and may be another's.")
             return _found(None)
-        if request.method == "GET" and collection.endswith("/v2/device"):
-            # Never as missing, which would cost the device its identity.
-            return _found({"nodeId": name, "hostname": name, "name": name, "connectedToControl": True})
-        self.unanswered = True
-        return httpx2.Response(httpx2.codes.FAILED_DEPENDENCY, json={"message": "a preview does not ask it"})
+        # Not a 404, on which a role would replace a device or a key.
+        return httpx2.Response(httpx2.codes.FAILED_DEPENDENCY, json={"message": NOT_ASKED})
 
     def _written_service(self, request: httpx2.Request) -> httpx2.Response:
         if request.method == "GET":

@@ -8,6 +8,8 @@ from plugins.plugin_utils.clients.kube import FIELD_MANAGER
 from plugins.plugin_utils.plans.drift import covers
 from plugins.plugin_utils.plans.names import Json
 
+_MANAGED_METADATA = ("annotations", "finalizers", "generateName", "labels", "ownerReferences")
+
 
 def merge_patch(target: Any, patch: Any) -> Any:
     """RFC 7386."""
@@ -57,7 +59,7 @@ def others_share(live: Json) -> Json:
     share: Json = {}
     for entry in entries:
         share = merge_patch(share, _selected(live, entry.get("fieldsV1", {})))
-    metadata = {name: value for name, value in live["metadata"].items() if name not in ("labels", "annotations")}
+    metadata = {name: value for name, value in live["metadata"].items() if name not in _MANAGED_METADATA}
     return dict(merge_patch(share, {"metadata": metadata}))
 
 

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Iterator
 from functools import cache
-from ipaddress import ip_interface
+from ipaddress import ip_address, ip_interface
 from typing import Any
 
 import jsonschema
@@ -47,7 +47,7 @@ def _is_cidr(value: object) -> bool:
 @cache
 def custom_kinds() -> dict[str, Json]:
     """The spec of each of the chart's CRDs."""
-    crds = [yaml.load(file.read_bytes(), yaml.CSafeLoader) for file in (ROOT / "chart/files/crds").glob("*.yaml")]
+    crds = [yaml.load(file.read_bytes(), yaml.CSafeLoader) for file in ROOT.glob("chart/files/*crds/*.yaml")]
     return {crd["spec"]["names"]["kind"]: crd["spec"] for crd in crds}
 
 
@@ -129,10 +129,18 @@ def _explain(error: jsonschema.ValidationError) -> str:
     return ": ".join(filter(None, (field_path(error.absolute_path), message)))
 
 
+def _is_ip(text: str) -> bool:
+    try:
+        ip_address(text)
+    except ValueError:
+        return False
+    return "%" not in text
+
+
 def _broken_rules(value: Any, schema: Json, path: _Path) -> Iterator[str]:
     for rule in schema.get(RULES, []):
         import cel  # Slow to import, and most objects have no rule.
 
         # Rules on a change apply only to an object that exists.
-        if "oldSelf" not in rule["rule"] and not cel.evaluate(rule["rule"], {"self": value}):
+        if "oldSelf" not in rule["rule"] and not cel.evaluate(rule["rule"], {"self": value, "isIP": _is_ip}):
             yield ": ".join(filter(None, (field_path(path), rule["message"])))

@@ -2,6 +2,7 @@
 
 from plugins.plugin_utils.clients.errors import CallError
 from plugins.plugin_utils.plans.names import Key
+from plugins.plugin_utils.plans.networks import parse_networks
 from plugins.plugin_utils.plans.observed import secret_text
 from plugins.plugin_utils.plans.settings import parse_settings
 
@@ -22,8 +23,8 @@ class Session:
         settings, source = parse_settings(job.release.environ, self.resolv_conf), job.source
         origin = Files(source, settings, unchecked) if isinstance(source, list) else Cluster(source, unchecked)
         self._overlay = Overlay(origin, settings["namespace"])
-        self.control = ControlServers(unchecked, ask=job.ask_control)
-        self.simulation = Simulation(self._overlay, self.control, settings)
+        self.control = ControlServers(unchecked, source if isinstance(source, list) else None, ask=job.ask_control)
+        self.simulation = Simulation(self._overlay, settings, parse_networks(job.release.environ))
 
     def read_credential(self, path: str) -> str:
         name, key = self._release.secret_files.get(path, ("", ""))
@@ -43,4 +44,6 @@ class Session:
             self._unchecked.add(
                 "The control server may yet refuse a change, such as a key with a tag that is not ours."
             )
+        if any(effect.action == "restarted" for entry in entries for effect in entry.effects):
+            self._unchecked.add("No pod restarts here, so the removal of what only the old pods need is not shown.")
         return Answer(objects=entries, left_alone=self.simulation.left_alone(), unchecked=sorted(self._unchecked))

@@ -8,16 +8,18 @@ from dataclasses import dataclass, field
 from plugins.plugin_utils.clients.errors import CallError
 from plugins.plugin_utils.clients.kube import RESOURCES, sandboxed_kube
 from plugins.plugin_utils.clients.writer import Writer
+from plugins.plugin_utils.plans.adoption import swapped_finalizers
 from plugins.plugin_utils.plans.groups.helm_group import helm_group_writes
 from plugins.plugin_utils.plans.kinds import PROXY_KINDS
 from plugins.plugin_utils.plans.names import MANAGED, Json, Key, is_deleting, labels_of
+from plugins.plugin_utils.plans.networks import Networks
 from plugins.plugin_utils.plans.settings import Settings
 from runtime.runner.report import Report
 from runtime.waker.children import owner_of
 from runtime.waker.claims import awaits_claim, claim_patch
 
 from .api import Api, Query
-from .control import ControlServers
+from .control import NOT_ASKED
 from .effects import effect_on
 from .job import Entry, Verdict, key_of
 from .merging import merge_patch
@@ -27,7 +29,7 @@ from .watched import watches
 type RunRole = Callable[[str, Json], Report]
 """Takes a role's name and its variables."""
 
-_MOST_ROUNDS = 12
+_MOST_ROUNDS = 30
 # A role that comes back this soon has a next step, and is not waiting for anything.
 _NEXT_STEP_SECONDS = 1.0
 _VERDICTS: dict[str, Verdict] = {"stalled": "refused", "failed": "failed"}
@@ -43,16 +45,19 @@ class _Progress:
 
 
 class Simulation:
-    def __init__(self, overlay: Overlay, control: ControlServers, settings: Settings) -> None:
+    def __init__(self, overlay: Overlay, settings: Settings, networks: Networks) -> None:
         self.api = Api(overlay)
         self._overlay = overlay
-        self._control = control
+        self._watches = {kind: watch for kind, watch in watches().items() if networks.serves(watch.group)}
+        self._serves_tailscale = networks.tailscale
         self._settings = settings
         self._progress: dict[Key, _Progress] = {}
 
     def settle(self, run_role: RunRole) -> list[Entry]:
-        self._provide_helm_group()
-        self._claim()
+        if self._serves_tailscale:
+            self._provide_helm_group()
+            self._swap_finalizers()
+            self._claim()
         for _ in range(_MOST_ROUNDS):
             ran = False
             for key in self._watched():
@@ -68,8 +73,9 @@ class Simulation:
         return list(map(self._finish, self._progress.values()))
 
     def left_alone(self) -> list[Key]:
-        keys = [key_of(parent) for kind in watches() for parent in self._overlay.items(kind, "", {})]
-        return [key for key in keys if key not in self._progress and key.namespace != self._settings["namespace"]]
+        keys = [key_of(parent) for kind in self._watches for parent in self._overlay.items(kind, "", {})]
+        ours = self._progress.keys() | self._overlay.before.keys()
+        return [key for key in keys if key not in ours and key.namespace != self._settings["namespace"]]
 
     def _provide_helm_group(self) -> None:
         writer = Writer(sandboxed_kube(self.api), check_mode=False, changes=[])
@@ -84,19 +90,31 @@ class Simulation:
         namespace, labels = self._settings["namespace"], {MANAGED: "true"}
         kinds = ("ConfigMap", "Secret", "StatefulSet")
         owners = {owner_of(child) for kind in kinds for child in self._overlay.items(kind, namespace, labels)}
-        for parent in [one for kind in watches() for one in self._overlay.items(kind, "", {}) if awaits_claim(one)]:
+        for parent in [one for kind in PROXY_KINDS for one in self._overlay.items(kind, "", {}) if awaits_claim(one)]:
             if patch := claim_patch(parent, self._settings, PROXY_KINDS[parent["kind"]].owner(parent) in owners):
-                with self._on_behalf_of(key_of(parent)) as progress:
-                    try:
-                        self._overlay.store(self._overlay.patched(parent, patch))
-                    except CallError as error:
-                        progress.entry.verdict, progress.entry.message = "failed", str(error)
+                self._patch(parent, patch, key_of(parent))
+
+    def _swap_finalizers(self) -> None:
+        objects = [one for kind in (*PROXY_KINDS, "ProxyClass") for one in self._overlay.items(kind, "", {})]
+        parents = {PROXY_KINDS[one["kind"]].owner(one): key_of(one) for one in objects if one["kind"] in PROXY_KINDS}
+        for one in objects:
+            if (finalizers := swapped_finalizers(one)) is not None:
+                owner = owner_of(one)
+                parent = parents.get(owner) if owner else None
+                self._patch(one, {"metadata": {"finalizers": finalizers or None}}, parent or key_of(one))
+
+    def _patch(self, resource: Json, patch: Json, parent: Key) -> None:
+        with self._on_behalf_of(parent) as progress:
+            try:
+                self._overlay.store(self._overlay.patched(resource, patch))
+            except CallError as error:
+                progress.entry.verdict, progress.entry.message = "failed", str(error)
 
     def _watched(self) -> list[Key]:
         """The oldest of a kind first, since of two that want one name the older is to have it."""
         return [
             key_of(parent)
-            for kind, watch in watches().items()
+            for kind, watch in self._watches.items()
             for parent in sorted(
                 self._overlay.items(kind, "", watch.labels), key=lambda one: one["metadata"]["creationTimestamp"]
             )
@@ -116,7 +134,7 @@ class Simulation:
                 return
             if watch.finalizer:
                 parent = self._set_finalizer(parent, watch.finalizer, held=True)
-            self.api.reads, self.api.warnings, self._control.unanswered = {}, [], False
+            self.api.reads, self.api.warnings = {}, []
             report = run_role(watch.final_role if is_deleting(parent) else watch.role, {watch.variable: parent})
             after = self._overlay.get(key)
             if after and is_deleting(after) and not (report.errors or report.requeue_after):
@@ -133,8 +151,10 @@ class Simulation:
     def _record(self, entry: Entry, report: Report) -> None:
         entry.verdict = _VERDICTS.get(report.outcome, "accepted")
         entry.message = "" if report.outcome in ("done", "gone") else report.message
-        entry.warnings = [warning for warning in self.api.warnings if warning != report.message]
-        if entry.verdict != "accepted" and self._control.unanswered:
+        entry.warnings = [
+            warning for warning in self.api.warnings if warning != report.message and NOT_ASKED not in warning
+        ]
+        if NOT_ASKED in entry.message:
             entry.verdict, entry.message = "unchecked", "The rest depends on the control server, which was not asked."
         elsewhere = [change for change in report.changes if not _KUBERNETES_CHANGE.match(change)]
         entry.control_changes = list(dict.fromkeys(entry.control_changes + elsewhere))
@@ -161,5 +181,5 @@ def _has_next_step(parent: Json, after: Json | None, report: Report) -> bool:
     ignored = {"status": None, "metadata": {"resourceVersion": None}}
     edited = merge_patch(after, ignored) != merge_patch(parent, ignored)
     soon = bool(report.requeue_after) and float(report.requeue_after.removesuffix("s")) <= _NEXT_STEP_SECONDS
-    stepped = bool(report.changes) and (report.outcome == "gone" or (report.outcome == "waiting" and soon))
+    stepped = bool(report.changes) and (report.outcome == "gone" or (report.outcome != "failed" and soon))
     return edited or stepped or report.reason == "Conflict"

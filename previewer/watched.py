@@ -11,6 +11,7 @@ from . import ROOT
 
 
 class Watch(NamedTuple):
+    group: str
     role: str
     variable: str
     """Under which the role gets its object."""
@@ -28,6 +29,7 @@ def watches() -> dict[str, Watch]:
 def _watch(entry: Json) -> Watch:
     finalizer = entry.get("finalizer", {})
     return Watch(
+        group=entry["group"],
         role=entry["role"],
         variable=f"_{entry['group'].replace('.', '_')}_{entry['kind'].lower()}",
         labels=entry.get("selector", {}).get("matchLabels", {}),

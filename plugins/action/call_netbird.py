@@ -11,7 +11,7 @@ class ActionModule(ApiAction):
     def perform(self, calls: list[Call]) -> Json:
         api, ids = NetBird(load_netbird_settings(), self.control_calls), {}
         for call in calls:
-            if not self.check_mode:
+            if not self.withholds_writes:
                 if call["key_into"]:
                     self.writer().write(with_key(call["key_into"], *api.perform(call, "id", "key")))
                 elif call["id_field"]:

@@ -109,7 +109,7 @@ def test_it_shows_the_takeover_and_writes_nothing(server, control, eventually):
     assert "Service/unrelated" not in result.objects
     assert "+ metadata.labels[meshwright.io/claimed]" in result.effects("changed")["Service/web"]
     assert "v1.100.0 -> " in result.effects("restarted")["StatefulSet/ts-web-abcde"][0]
-    assert result.effects("changed")["Secret/ts-web-abcde-0"] == ["~ data[cap-107.hujson]"]
+    assert "~ data[cap-107.hujson]" in result.effects("changed")["Secret/ts-web-abcde-0"]
     assert result.objects["Service/web"]["control_changes"] == []
     assert {"Secret/in-0", "Secret/in-1"} <= result.effects("created", "ProxyGroup/in").keys()
     assert "Tailscale Service svc:default-shop may exist already" in result.unchecked
@@ -188,7 +188,9 @@ def test_a_reader_gets_a_preview_without_dry_runs(server, tmp_path, eventually):
 @pytest.mark.parametrize("takes_over", [False, True])
 def test_an_apply_on_the_overlay_ends_as_on_the_cluster(server, takes_over):
     name = f"apply-{takes_over}".lower()
-    create(server, stateful_set(name, OLD="1", KEPT="1"))
+    theirs = stateful_set(name, OLD="1", KEPT="1")
+    theirs["metadata"]["ownerReferences"] = [{"apiVersion": "v1", "kind": "Service", "name": "a", "uid": "1"}]
+    create(server, theirs)
     server.kubectl("rollout", "restart", f"statefulset/{name}", "-n", NAMESPACE)
     overlay = Overlay(Cluster(find_connection(str(server.kubeconfig), None, os.environ), set()), NAMESPACE)
     results = []
@@ -198,6 +200,7 @@ def test_an_apply_on_the_overlay_ends_as_on_the_cluster(server, takes_over):
             entries = kube.get("StatefulSet", NAMESPACE, name)["metadata"]["managedFields"]
             entries = [entry | ours if entry["manager"] == "operator" else entry for entry in entries]
             kube.patch("StatefulSet", NAMESPACE, name, {"metadata": {"managedFields": entries}})
-        results.append(kube.apply(stateful_set(name, KEPT="1", NEW="1"))["spec"])
+        applied = kube.apply(stateful_set(name, KEPT="1", NEW="1"))
+        results.append((applied["spec"], applied["metadata"].get("ownerReferences")))
     assert results[0] == results[1]
     assert ('"OLD"' in json.dumps(results[0])) != takes_over

@@ -5,6 +5,7 @@ import pytest
 from previewer import PreviewError
 from previewer.admission import admit
 from previewer.manifests import Manifest, read_manifests
+from tests.support.netbird import egress, router
 from tests.support.operator import resource, service
 
 RECORDER = "apiVersion: tailscale.com/v1alpha1\nkind: Recorder\nmetadata: {name: a}\nspec:\n  enableUI: true\n"
@@ -72,6 +73,7 @@ def test_a_broken_file_is_named_but_not_quoted(tmp_path, content, complaint):
         (resource("Connector", "a") | {"apiVersion": "tailscale.com/v1"}, "must be tailscale.com/v1alpha1"),
         (resource("Connector", "a") | {"metadata": None}, "'metadata' is a required property"),
         (service("a", {"tailscale.com/expose": True}), "[tailscale.com/expose]: must be text (put it in quotes)"),
+        (egress("a", router("r"), "1.2.3.999"), "spec.target.ip.address: "),
         (service("a", type="Loadbalancer"), "spec.type: 'Loadbalancer' is not one of"),
         (service("a", loadbalancerClass="tailscale"), "(is it loadBalancerClass?)"),
     ],

@@ -10,6 +10,7 @@ from tests.support.preview import ROOT, preview, run
 
 VALUES = """
 oauth: {clientId: canary-id, clientSecret: canary-secret}
+netbird: {enabled: true, namespaces: [netbird]}
 coreDNS: {manage: true}
 apiServerProxyConfig: {allowImpersonation: "true", mode: noauth}
 """
@@ -38,6 +39,21 @@ def test_the_values_and_the_namespace_count(examples):
 def test_a_member_and_its_group_act_on_each_other(examples):
     assert any(name.startswith("Service/ts-website-") for name in examples.effects("created", "ProxyGroup/outbound"))
     assert examples.effects("changed")["Service/website"][-1].endswith(".mesh.svc.cluster.local")
+
+
+def test_netbird_objects_take_all_their_steps(examples):
+    assert any(name.startswith("Deployment/") for name in examples.effects("created", "NetworkRouter/example"))
+    assert examples.effects("created", "SetupKey/example-builders").keys() == {"Secret/setup-key-example-builders"}
+    assert examples.objects["NetworkResource/shop"]["control_changes"] == [
+        "NetBird resource created",
+        "NetBird record created",
+    ]
+
+
+def test_a_kind_that_the_values_leave_off_is_refused():
+    result = preview("-f", ROOT / "examples/netbird-router.yaml")
+    assert result.status == 1
+    assert result.objects["NetworkRouter/example"]["message"] == "the Helm value netbird.enabled is off"
 
 
 def test_refusals_and_warnings_have_their_messages():
