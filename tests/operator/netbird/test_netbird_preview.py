@@ -42,4 +42,4 @@ def test_asking_only_reads(stopped):
     assert result.objects["Group/old"]["control_changes"] == []
     assert "NetBird setup-key created" in result.objects["SetupKey/new"]["control_changes"]
     assert result.effects("created").keys() == {"Secret/setup-key-new"}
-    assert stopped.key_in(setup_key("new")) is None
+    assert stopped.admin.get("Secret", "netbird", "setup-key-new") is None
