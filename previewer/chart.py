@@ -25,7 +25,10 @@ def render(name: str, namespace: str, value_files: list[str], values: list[str])
         complaint = helm.stderr.decode(errors="replace").partition("\nUse --debug")[0]
         raise PreviewError(f"Helm cannot render the chart: {complaint.removeprefix('Error: ').strip()}")
     objects = [one for one in yaml.load_all(helm.stdout, yaml.CSafeLoader) if one and one["kind"] in RESOURCES]
-    pod = next(one for one in objects if one["kind"] == "Deployment")["spec"]["template"]["spec"]
+    deployment = next(one for one in objects if one["kind"] == "Deployment")["spec"]
+    if not deployment["replicas"]:
+        raise PreviewError("with these values the operator would not run; check suspend and operatorConfig.replicas")
+    pod = deployment["template"]["spec"]
     variables = {variable["name"]: _value(variable, namespace, name) for variable in pod["containers"][0]["env"]}
     environ = {variable: value for variable, value in variables.items() if value is not None}
     try:

@@ -102,6 +102,7 @@ def test_an_object_that_is_being_deleted_goes():
         (["-f", "missing.yaml"], "cannot read missing.yaml"),
         (["-f", "-"], "standard input holds no Kubernetes object"),
         (["-f", "examples", "--kubeconfig=any"], "-f contacts nothing"),
+        (["-f", "examples/app.yaml", "--set=suspend=true"], "the operator would not run"),
         (["-f", "examples/app.yaml", "--values=missing.yaml"], "missing.yaml"),
         (["-f", "examples/app.yaml", "--set=proxyConfig.defaultTags=k8s"], "proxyConfig.defaultTags has"),
     ],
