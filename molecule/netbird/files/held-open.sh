@@ -1,7 +1,9 @@
 # Holds a connection to the echo behind a Service, and writes to it before and after the file /tmp/go appears.
+# kubectl would wait for a background job that kept its output.
+exec >/tmp/held 2>&1
 {
   echo before
   until [ -e /tmp/go ]; do sleep 0.1; done
   echo after
-} 2>/dev/null | nc "$1" 7 >/tmp/held 2>&1 &
-until grep -qs before /tmp/held; do sleep 0.1; done
+} | nc "$1" 7 &
+until grep -q before /tmp/held; do sleep 0.1; done

@@ -1,7 +1,7 @@
 ---
 - name: Fetch the page without a pause, and count the failures
   ansible.builtin.command:
-    argv: "{{ in_pod + ['sh', '-c', '(' ~ fetch_until_stopped ~ ') >/tmp/fetches 2>&1 &'] }}"
+    argv: "{{ in_pod + ['sh', '-c', 'exec >/tmp/fetches 2>&1; ' ~ fetch_until_stopped ~ ' &'] }}"
   vars:
     fetch_until_stopped: until [ -e /tmp/stop ]; do timeout 3 wget -q -O- http://wiki/ || echo failed; sleep 0.05; done
   changed_when: true
