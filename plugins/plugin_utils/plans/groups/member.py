@@ -1,7 +1,6 @@
 """The plan for a Service or Ingress that is in a group, joins one or leaves one."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 
 from ..changes import Change, delete
@@ -9,9 +8,8 @@ from ..claimed import ClaimedKind, Request
 from ..drift import ensure_config_map, thaw
 from ..egress import point_at
 from ..inputs import InvalidInputError, quote
-from ..kind import ProxyKind
 from ..lifecycle import has_proxy, prepare, take_down
-from ..names import PROXY_GROUP, SERVICE_NAME, Json, is_deleting, shorten
+from ..names import PROXY_GROUP, SERVICE_NAME, Json, created_at, is_deleting, shorten
 from ..observed import Observed
 from ..outcome import Notice, Outcome, done, failed, gone, refused, soonest, stalled, waiting
 from ..plan import Plan, do_nothing
@@ -27,8 +25,7 @@ _RECHECK = 30.0
 _FIRST_STATUS = 10.0
 
 
-def member_plan(kind: ProxyKind, parent: Json, seen: Observed) -> Plan:
-    assert isinstance(kind, ClaimedKind)
+def member_plan(kind: ClaimedKind, parent: Json, seen: Observed) -> Plan:
     member = _Member(kind, parent, seen)
     if not member.group:
         return member.leave()
@@ -83,7 +80,7 @@ class _Member:
         verdict = plan["verdict"]
         verdict["notices"] += request.notices
         verdict["outcome"]["retry_in"] = soonest(verdict["outcome"]["retry_in"], request.recheck_in)
-        age = self.seen["now"] - datetime.fromisoformat(self.parent["metadata"]["creationTimestamp"]).timestamp()
+        age = self.seen["now"] - created_at(self.parent)
         if verdict["outcome"]["result"] == "waiting" and age < _FIRST_STATUS and not (moving or self._has_status()):
             verdict["unreported"] = "Joining"
             verdict["outcome"]["retry_in"] = soonest(verdict["outcome"]["retry_in"], _FIRST_STATUS)
@@ -95,11 +92,10 @@ class _Member:
         if stays:
             # Bad input for the proxy that is to take over leaves the member in its group.
             prepare(self.kind, parent, seen)
-        if self.record and (self.entry or self.line):
+        if self.record and self.line:
             plan = do_nothing(waiting(f"ProxyGroup {self.record['group']} has not let go yet."))
             plan["config"] = self._write_record(self.record["group"], None)
-            if not self.line:
-                plan["verdict"]["outcome"]["retry_in"] = _NEXT_STEP
+            plan["verdict"]["unreported"] = "Leaving" if self.entry else ""
             return plan
         plan, former = do_nothing(waiting("The group has let go.", _NEXT_STEP)), self.view["names"]["former"]
         published = parent.get("status", {}).get("loadBalancer", {}).get("ingress", [])
