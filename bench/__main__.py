@@ -6,11 +6,12 @@ import signal
 import sys
 from pathlib import Path
 
-from bench import table
+from bench import netbird, table
 from bench.measure import measure
 from bench.results import Results
 from bench.rows import ROWS
-from lab import lifecycle
+from lab import lifecycle, netbird_setup
+from lab.drivers import DRIVERS
 from lab.paths import CHECKOUT, EXEC
 from lab.shell import LabError
 
@@ -50,6 +51,8 @@ def enter_lab(argv: list[str]) -> None:
     """Start the lab with the checkout's operator, and run this command again in the lab's network."""
     if "LAB_CONTROL" not in os.environ:
         lifecycle.up(control="tailscale", driver="native")
+        # Built now, since the lab's network reaches no package index.
+        netbird_setup.publish_images(DRIVERS["native"])
         os.execv(EXEC, [str(EXEC), sys.executable, "-m", "bench", *argv])
     if (os.environ["LAB_CONTROL"], os.environ["LAB_DRIVER"]) != ("tailscale", "native"):
         raise LabError("this needs 'make lab-up CONTROL=tailscale DRIVER=native'; without lab/exec it does that itself")
@@ -66,13 +69,14 @@ def main(argv: list[str]) -> int:
         return 0
     enter_lab(argv)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    taken = measure(
-        [row for row in ROWS if row.name in arguments.only],
-        arguments.runs,
-        ours=arguments.subject != "peer",
-        peer=None if arguments.subject == "meshwright" else arguments.peer,
-        file=RESULTS,
-    )
+    rows = [row for row in ROWS if row.name in arguments.only]
+    ours, peer = arguments.subject != "peer", None if arguments.subject == "meshwright" else arguments.peer
+    taken = []
+    if on_tailscale := [row for row in rows if not row.on_netbird]:
+        taken += measure(on_tailscale, arguments.runs, ours=ours, peer=peer, file=RESULTS)
+    if on_netbird := [row for row in rows if row.on_netbird and ours]:
+        with netbird.switched_on():
+            taken += measure(on_netbird, arguments.runs, ours=True, peer=None, file=RESULTS)
     if not taken:
         raise LabError("the peer runs none of these rows")
     print(table.render(Results.load(RESULTS)))

@@ -4,25 +4,28 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from bench import features, groups, work
+from bench import features, groups, netbird, work
 from bench.results import Sample, SubjectName
 from bench.stage import Pods, Stage
 from bench.targets import Faster, No, NoMore, Scales, Target, Under, Zero
 
 SECONDS, MEBIBYTES, CORE_PERCENT, LOST = " s", " MiB", "% of a core", " lost"
 
+type Work = Callable[[Stage, int], Iterator[Sample]]
+
 
 @dataclass(frozen=True)
 class Row:
     name: str
     title: str
-    work: Callable[[Stage, int], Iterator[Sample]]
+    work: Work
     pods: Pods
     targets: list[Target]
     unit: str = SECONDS
     most_runs: dict[SubjectName, int] = field(default_factory=dict)
     part: str = ""
     """Neighbours with the same work are measured in one go, and each takes the samples of its part."""
+    on_netbird: bool = False
 
     def runs(self, subject: SubjectName, wanted: int) -> int:
         return min(wanted, self.most_runs.get(subject, wanted))
@@ -52,6 +55,10 @@ def _join_and_roll(name: str, member: groups.Member, what: str, losses: Target) 
 def _fleet(name: str, member: groups.Member, what: str) -> Row:
     title = f"200 new {what} on one group, until all reply"
     return Row(name, title, partial(groups.fleet, member), Pods.RUN, [No("restarts"), Faster(4)], most_runs={"peer": 1})
+
+
+def _netbird(name: str, title: str, work: Work, *targets: Target, unit: str = SECONDS, part: str = "") -> Row:
+    return Row(f"netbird-{name}", title, work, Pods.RUN, [*targets], unit, {"peer": 0}, part, on_netbird=True)
 
 
 ROWS = (
@@ -154,5 +161,23 @@ ROWS = (
         Pods.NONE,
         [Scales(11, "create", "200")],
         most_runs={"meshwright": 1, "peer": 0},
+    ),
+    _netbird(
+        "egress",
+        "New NetworkEgress, until a pod's first reply",
+        netbird.new_egress,
+        Scales(3, "route", "a route edit"),
+        part=netbird.EGRESS,
+    ),
+    _netbird("floor", "Its Service and EndpointSlice, with no operator", netbird.new_egress, part=netbird.BY_HAND),
+    _netbird("50", "50 new NetworkEgresses on one router, until all reply", partial(netbird.fleet, 50)),
+    _netbird(
+        "500",
+        "500 new NetworkEgresses on one router, until all reply",
+        partial(netbird.fleet, 500),
+        Scales(10, "netbird-50", "50"),
+    ),
+    _netbird(
+        "open", "100 open connections while a NetworkEgress is added", netbird.open_connections, Zero(), unit=LOST
     ),
 )

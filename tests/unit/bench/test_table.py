@@ -53,6 +53,8 @@ def results_of(row, ours=None, peer=None):
         ("group-egress-200", measured(90, restarts=[0]), measured(360, unfinished=True), "met"),
         ("group-egress-200", measured(91, restarts=[0]), measured(360, unfinished=True), "not compared"),
         ("group-egress-200", measured(360, restarts=[0], unfinished=True), measured(2000), "failed"),
+        ("netbird-open", measured(0, 0, 0), None, "met"),
+        ("netbird-open", measured(0, 1, 0), None, "missed"),
         ("memory", measured(200, 210, 255), None, "met"),
         ("memory", measured(200, 210, 256), None, "missed"),
         ("idle", measured(0.9, writes=[0]), None, "met"),
