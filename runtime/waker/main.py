@@ -15,6 +15,7 @@ from plugins.plugin_utils.clients.writer import Writer
 from plugins.plugin_utils.plans.adoption import swapped_finalizers
 from plugins.plugin_utils.plans.changes import patch_unchanged
 from plugins.plugin_utils.plans.groups.helm_group import helm_group_writes
+from plugins.plugin_utils.plans.kinds import MEMBER_KINDS
 from plugins.plugin_utils.plans.names import AUTH_PROXY_ACCOUNT, CLAIMED, MANAGED, Json, Key, selector
 from plugins.plugin_utils.plans.networks import Networks, parse_networks
 from plugins.plugin_utils.plans.settings import Settings
@@ -61,20 +62,24 @@ class Waker:
         )
         netbird = self._netbird_feeds() if self._networks.netbird else []
         feeds = [*(self._tailscale_feeds() if self._networks.tailscale else []), *netbird, lease]
-        # In this order: whether an object needs claiming depends on the children.
-        for feed in feeds:
-            # One of NetBird's namespaces may be gone, and our rights with it. The others must still be served.
-            feed.load(insist=not (feed in netbird and feed.namespace))
-        for tracker in self._trackers:
-            tracker.loaded = True
-        if self._networks.tailscale and (group := self._settings["api_proxy_group"]):
-            self._agenda.add(Errand("provide", Key("ProxyGroup", "", group)), 0)
-        synced()
         jobs: list[Callable[[], NoReturn]] = [self._write, self._resync, *(feed.follow for feed in feeds)]
         if self._networks.tailscale:
             rounds = Rounds(self._kube, self._settings, self._tracker, self._lock, self._leading)
             jobs += [rounds.poll, rounds.give_turns]
         pool = ThreadPoolExecutor(len(jobs))
+
+        def load(feed: Feed) -> None:
+            # One of NetBird's namespaces may be gone, and our rights with it. The others must still be served.
+            feed.load(insist=not (feed in netbird and feed.namespace))
+
+        # Side by side, since each list may wait 100 ms. Whether an object needs claiming depends on the children.
+        for claimable in (False, True):
+            list(pool.map(load, [feed for feed in feeds if (feed.kind in MEMBER_KINDS) == claimable]))
+        for tracker in self._trackers:
+            tracker.loaded = True
+        if self._networks.tailscale and (group := self._settings["api_proxy_group"]):
+            self._agenda.add(Errand("provide", Key("ProxyGroup", "", group)), 0)
+        synced()
         ended, _ = wait([pool.submit(job) for job in jobs], return_when=FIRST_COMPLETED)
         raise RuntimeError("a thread of the waker ended") from ended.pop().exception()
 
