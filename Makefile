@@ -60,7 +60,7 @@ forwarder: $(VENV) ## Test the NetBird forwarder in a real HAProxy
 	tests/forwarder/isolated pytest tests/forwarder
 
 MOLECULE := lab/exec molecule test --scenario-name
-SCENARIOS := default connector proxyclass ingress egress tailnet peerrelay recorder group-egress
+SCENARIOS := default connector proxyclass anywhere ingress egress tailnet peerrelay recorder group-egress
 TAILSCALE_SCENARIOS := dnsconfig group-ingress group-service group-apiserver
 
 scenarios: collections ## Run the molecule scenarios on both control servers, then end the lab

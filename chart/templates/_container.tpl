@@ -31,7 +31,7 @@
     {{- $_ := set $own $name (dict "name" $name "value" (replace "$" "$$" $value)) -}}
   {{- end -}}
 {{- end -}}
-{{- range $name, $field := dict "OPERATOR_NAMESPACE" "metadata.namespace" "POD_NAME" "metadata.name" -}}
+{{- range $name, $field := dict "OPERATOR_NAMESPACE" "metadata.namespace" "POD_NAME" "metadata.name" "POD_IP" "status.podIP" -}}
   {{- $_ := set $own $name (dict "name" $name "valueFrom" (dict "fieldRef" (dict "fieldPath" $field))) -}}
 {{- end -}}
 {{- range $values.operatorConfig.extraEnv -}}

@@ -18,6 +18,7 @@ def test_defaults(render):
         "OPERATOR_LOGGING": "info",
         "OPERATOR_NAMESPACE": None,
         "OPERATOR_SERVICE_ACCOUNT_NAME": "meshwright",
+        "POD_IP": None,
         "POD_NAME": None,
         "PROXY_FIREWALL_MODE": "auto",
         "PROXY_IMAGE": "tailscale/tailscale:v1.102.5",

@@ -86,8 +86,9 @@ def test_a_proxy_that_boots_without_its_control_server_keeps_its_device(tailnet,
     before, keys, (pod,) = tailnet.devices(), tailnet.keys(), lab.children("pods", "hello")
     # tailscaled marks its own connections. The rule outlives the container, and ends with the pod.
     control = urlsplit(os.environ["LAB_CONTROL_URL"]).hostname
-    cut_off = f"ip rule add pref 100 to {control} fwmark 0x80000 prohibit && kill 1"
-    succeeds("kubectl", "exec", NAMESPACE, pod["metadata"]["name"], "--", "sh", "-c", cut_off)
+    inside = ("exec", NAMESPACE, pod["metadata"]["name"], "--", "sh", "-ec")
+    kubectl(*inside, f"ip route add prohibit {control} table 99; ip rule add pref 100 fwmark 0x80000 table 99")
+    succeeds("kubectl", *inside, "kill 1")
     eventually(lambda: pod["metadata"]["uid"] not in str(lab.children("pods", "hello")), "another pod")
     kubectl("wait", "--for=condition=Ready", HELLO, "--timeout=60s")
     assert (tailnet.devices(), tailnet.keys()) == (before, keys)
