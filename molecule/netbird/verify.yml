@@ -22,9 +22,13 @@
         - name: A router loses a pod
           ansible.builtin.import_tasks: tasks/restart.yml
 
-        - name: Another key has taken that one's place
+        - name: Another key took that one's place before it expired
           ansible.builtin.assert:
-            that: remote_keys | selectattr('id', '==', subject.status.setupKeyID) | rejectattr('id', '==', first_key.id) | map(attribute='state') == ['valid']
-          vars: {target: setupkey/brief, within: netbird}
+            that:
+              - current_key.id != first_key.id
+              - current_key.state == 'valid'
+              - current_key.updated_at < first_key.expires
+          vars:
+            current_key: "{{ remote_keys | selectattr('name', '==', 'brief') | last }}"
           retries: 60
           delay: 1

@@ -2,7 +2,7 @@
 in_lab: "{{ lookup('env', 'LAB_DRIVER') != '' }}"
 zone_name: "{{ 'corp.example' if in_lab else lookup('env', 'NETBIRD_ZONE') }}"
 wiki_host: "{{ 'wiki.corp.example' if in_lab else lookup('env', 'NETBIRD_HOST') }}"
-lab_account: "{{ lookup('live', 'secret/netbird-admin', '--namespace=lab').data }}"
+lab_account: "{{ lookup('live', 'secret/netbird-admin', '--namespace=lab').data if in_lab else {} }}"
 account:
   url: "{{ lab_account.url | b64decode if in_lab else lookup('env', 'NETBIRD_URL') or 'https://api.netbird.io' }}"
   token: "{{ lab_account.token | b64decode if in_lab else lookup('env', 'NB_API_KEY') }}"
