@@ -3,8 +3,8 @@
 from plugins.plugin_utils.clients.errors import CallError
 from plugins.plugin_utils.plans.names import Key
 from plugins.plugin_utils.plans.networks import parse_networks
-from plugins.plugin_utils.plans.observed import secret_text
 from plugins.plugin_utils.plans.settings import parse_settings
+from plugins.plugin_utils.plans.summaries import secret_text
 
 from . import PreviewError
 from .cluster import Cluster

@@ -19,7 +19,7 @@ from plugins.plugin_utils.plans.names import (
     labels_of,
     owner_in,
 )
-from plugins.plugin_utils.plans.observed import (
+from plugins.plugin_utils.plans.summaries import (
     certificate_digest,
     is_rolled_out,
     read_pod,

@@ -11,8 +11,9 @@ from plugins.plugin_utils.clients.errors import CallError
 from plugins.plugin_utils.clients.kube import Kube
 from plugins.plugin_utils.plans.changes import Change, annotate
 from plugins.plugin_utils.plans.names import DEVICE_CHECK, MAY_REPLACE, Json, Key, Owner
-from plugins.plugin_utils.plans.observed import Device, Login, is_same_device, read_state
+from plugins.plugin_utils.plans.observed import Device, Login, is_same_device
 from plugins.plugin_utils.plans.settings import Settings
+from plugins.plugin_utils.plans.summaries import read_state
 
 # In each interval, so that an admin who removes devices in bulk can notice what happens and pause it.
 _FEWEST_REPLACED, _SHARE_REPLACED = 3, 0.1

@@ -22,9 +22,9 @@ from plugins.plugin_utils.plans.names import (
     is_deleting,
     labels_of,
 )
-from plugins.plugin_utils.plans.observed import has_ready_endpoint
 from plugins.plugin_utils.plans.service import endpoints_key
 from plugins.plugin_utils.plans.settings import Settings
+from plugins.plugin_utils.plans.summaries import has_ready_endpoint
 
 from .agenda import Agenda, Errand
 from .children import DNS, fingerprint, group_of, owner_of, roster_lines

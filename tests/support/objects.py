@@ -7,9 +7,9 @@ import json
 from plugins.plugin_utils.plans.kinds import PROXY_KINDS
 from plugins.plugin_utils.plans.ledger import read_ledger
 from plugins.plugin_utils.plans.names import ALL_FAMILIES, CONFIG_HASH, CONFIG_TIME, KEY_EXPIRY, KEY_TAGS
-from plugins.plugin_utils.plans.observed import read_state
 from plugins.plugin_utils.plans.proxy import proxy_plan
 from plugins.plugin_utils.plans.settings import parse_settings
+from plugins.plugin_utils.plans.summaries import read_state
 from plugins.plugin_utils.plans.tailscaled import ADDRESS_MAP_FILE, CONFIG_FILE, FORWARDS_FILE, SERVE_FILE
 
 NOW = 1_800_000_000.0

@@ -10,7 +10,7 @@ from lightkube import KubeConfig
 from plugins.plugin_utils.clients.errors import CallError
 from plugins.plugin_utils.clients.kube import Kube
 from plugins.plugin_utils.plans.names import MANAGED, PARENT_TYPE, PROXY_GROUP
-from plugins.plugin_utils.plans.observed import secret_text
+from plugins.plugin_utils.plans.summaries import secret_text
 from plugins.plugin_utils.plans.tailscaled import encode
 
 NAMESPACE, SUFFIX = "tailscale", "example.ts.net"

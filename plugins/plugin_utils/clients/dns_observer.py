@@ -5,8 +5,8 @@ import time
 from ..plans.dnsconfig import NAMESERVER, ObservedDns, Record
 from ..plans.egress import TARGET_NAME_VARIABLE
 from ..plans.names import DNS_NAME, DNS_RECORD, MANAGED, PARENT_TYPE, Json, annotations_of, labels_of
-from ..plans.observed import is_rolled_out, read_pod, read_state
 from ..plans.settings import Settings
+from ..plans.summaries import is_rolled_out, read_pod, read_state
 from .kube import Kube
 
 

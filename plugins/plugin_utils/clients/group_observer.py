@@ -14,6 +14,7 @@ from ..plans.groups.observed import Certificate, NodePorts, ObservedGroup
 from ..plans.groups.records import RECORD_FILE, read_line, read_record_text, roster_name
 from ..plans.groups.static_endpoints import ADDRESSES_A_REPLICA, configured_addresses, port_range
 from ..plans.kinds import MEMBER_KINDS, PROXY_KINDS
+from ..plans.lenient import json_field, parse_json
 from ..plans.names import (
     AUTH_PROXY_ACCOUNT,
     MANAGED,
@@ -25,7 +26,7 @@ from ..plans.names import (
     owner_in,
     replica_name,
 )
-from ..plans.observed import certificate_digest, json_field, parse_json
+from ..plans.summaries import certificate_digest
 from .name_observer import read_names
 from .survey import Survey
 

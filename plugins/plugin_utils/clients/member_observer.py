@@ -8,8 +8,8 @@ from ..plans.groups.records import read_record, record_name, roster_name
 from ..plans.inputs import is_object_name
 from ..plans.kinds import MEMBER_KINDS, PROXY_KINDS
 from ..plans.names import SLICE_SERVICE, Json, is_deleting
-from ..plans.observed import has_ready_endpoint
 from ..plans.outcome import holds
+from ..plans.summaries import has_ready_endpoint
 from .control import tailnet_settings
 from .name_observer import read_names
 from .survey import Survey

@@ -9,7 +9,7 @@ from ..plans.groups.observed import ServiceName, ServiceNames
 from ..plans.groups.records import read_record, record_name
 from ..plans.kinds import MEMBER_KINDS, PROXY_KINDS
 from ..plans.names import ABANDON, PARENT_NAME, PARENT_NAMESPACE, PARENT_TYPE, SERVICE_NAME, Json, labels_of
-from ..plans.observed import read_state
+from ..plans.summaries import read_state
 from .control import service_control
 from .errors import CallError
 from .survey import Survey

@@ -13,7 +13,8 @@ from ..plans.netbird.forwarding import ENTRIES, Member, SeenForwarding
 from ..plans.netbird.names import RouterNames, is_foreign, member_key, parent_of
 from ..plans.netbird.rules import read_entries
 from ..plans.netbird.slices import EgressService, digest, is_intact, slice_path
-from ..plans.observed import Pod, read_pod
+from ..plans.observed import Pod
+from ..plans.summaries import read_pod
 from .kube import Kube
 from .netbird import load_netbird_settings
 

@@ -24,7 +24,7 @@ from ..plans.netbird.plan import Seen
 from ..plans.netbird.resource import SeenResource, record_name, records_path, resources_path, service_name
 from ..plans.netbird.router import NETWORKS, Dependency, SeenRouter, child_names, network_description, routers_path
 from ..plans.netbird.setupkey import KEYS, SeenSetupKey, is_marked, read_secret
-from ..plans.observed import is_rolled_out, read_pod
+from ..plans.summaries import is_rolled_out, read_pod
 from .control_http import ControlCall
 from .errors import CallError
 from .kube import Kube

@@ -19,9 +19,10 @@ from ..plans.names import (
     replica_name,
     without_managers,
 )
-from ..plans.observed import Observed, Replica, is_established, read_pod, read_state, read_stateful_set
+from ..plans.observed import Observed, Replica
 from ..plans.recorder import upstream_labels
 from ..plans.settings import Settings
+from ..plans.summaries import is_established, read_pod, read_state, read_stateful_set
 from .admission import pod_refusal
 from .control import tailnet_settings
 from .control_http import ControlCall

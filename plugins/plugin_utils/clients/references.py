@@ -19,8 +19,9 @@ from ..plans.names import (
     labels_of,
     replica_name,
 )
-from ..plans.observed import Backend, HeadlessPods, LoadBalancer, read_headless_pods
+from ..plans.observed import Backend, HeadlessPods, LoadBalancer
 from ..plans.recorder import account_name, upstream_labels
+from ..plans.summaries import read_headless_pods
 from .group_observer import read_group
 from .kube import Kube
 from .member_observer import read_membership

@@ -2,7 +2,8 @@
 
 from .class_options import ClassOptions
 from .intent import CONFIG_DIR, UNPRIVILEGED_CONTAINER, UNPRIVILEGED_POD, Intent, Program, environment
-from .observed import Pod, State, json_field, parse_json
+from .lenient import json_field, parse_json
+from .observed import Pod, State
 from .outcome import Outcome, stalled, waiting
 from .replica import ReplicaPlan
 from .routes import routes_in_effect

@@ -5,8 +5,9 @@ from dataclasses import replace
 from .class_options import USERSPACE_REMEDY, ClassOptions
 from .inputs import InvalidInputError, quote
 from .intent import Intent
+from .lenient import parse_json
 from .names import Json
-from .observed import Observed, parse_json
+from .observed import Observed
 from .outcome import Notice, waiting
 from .serve import tcp_forwards
 from .tailscaled import ADDRESS_MAP_FILE, SERVE_FILE, TARGET_VARIABLE, address_mappings, endpoint, is_ipv6

@@ -3,8 +3,9 @@
 import json
 
 from .changes import Change, apply, delete
+from .lenient import json_field, parse_json
 from .names import Json, Owner
-from .observed import Device, Observed, json_field, parse_json
+from .observed import Device, Observed
 
 
 def ledger_name(owner: Owner) -> str:

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from .changes import Change, create, delete, patch, refresh_volumes
 from .intent import Intent
+from .lenient import parse_json
 from .names import KEY_EXPIRY, KEY_RETRIES, KEY_TAGS, SECRET_TYPE, Json, Owner, config_name, replica_name
-from .observed import Observed, Pod, State, parse_json, signed_state
+from .observed import Observed, Pod, State, signed_state
 from .outcome import Outcome, waiting
 from .tailscaled import content_hash, encode
 

@@ -5,8 +5,8 @@ from typing import Literal, TypedDict
 
 from .inputs import InvalidInputError, parse_url, quote, tidy_name
 from .names import Json, is_deleting
-from .observed import secret_text
 from .outcome import Outcome, Wording, done, gone, holding_finalizer, stalled, waiting
+from .summaries import secret_text
 
 WORDING = Wording(
     "TailnetReady",

@@ -18,7 +18,7 @@ from plugins.plugin_utils.plans.netbird.names import (
 )
 from plugins.plugin_utils.plans.netbird.resource import service_name
 from plugins.plugin_utils.plans.netbird.slices import is_intact
-from plugins.plugin_utils.plans.observed import is_rolled_out, read_pod
+from plugins.plugin_utils.plans.summaries import is_rolled_out, read_pod
 
 from ..children import roster_lines
 

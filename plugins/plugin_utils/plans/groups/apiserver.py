@@ -3,8 +3,9 @@
 from ..class_options import ClassOptions
 from ..containerboot import LOCAL_PORT, POD_FIELDS, certificate_env
 from ..intent import UNPRIVILEGED_CONTAINER, UNPRIVILEGED_POD, Program, environment
+from ..lenient import json_field, parse_json
 from ..names import Json, config_name, shorten
-from ..observed import Observed, Pod, json_field, parse_json
+from ..observed import Observed, Pod
 from ..outcome import Outcome, waiting
 from ..replica import ReplicaPlan
 from ..settings import Settings

@@ -11,8 +11,8 @@ from ..changes import Change, delete
 from ..containerboot import LOCAL_PORT
 from ..egress import HEALTH_PORT, cluster_name
 from ..inputs import tidy_name
+from ..lenient import json_field, parse_json
 from ..names import DNS_NAME, DNS_RECORD, SLICE_SERVICE, Json, Owner, labels_of, owner_in
-from ..observed import json_field, parse_json
 from ..routes import needs_a_route
 from ..tailscaled import EGRESS_FILE
 from .fleet import Fleet, Host, Routing

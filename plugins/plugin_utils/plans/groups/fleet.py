@@ -9,7 +9,8 @@ from ..changes import Change
 from ..drift import ensure, thaw
 from ..inputs import tidy_name
 from ..names import AUTH_PROXY_ACCOUNT, GROUP_TYPE, PROXY_GROUP, Json, Owner, replica_name, shorten
-from ..observed import Observed, Pod, State, secret_text, signed_state
+from ..observed import Observed, Pod, State, signed_state
+from ..summaries import secret_text
 from .observed import ObservedGroup
 from .records import Entry, Line, Record, dump, read_line, read_record_text, roster_name
 

@@ -3,8 +3,8 @@
 from functools import partial
 
 from ..class_options import is_userspace
+from ..lenient import json_field, parse_json
 from ..names import Json
-from ..observed import json_field, parse_json
 from ..serve import NO_CERTIFICATES, NO_HTTPS, serialize_serve, serve_config
 from ..tailscaled import FORWARDS_FILE, address_mappings
 from .certificates import Certificates

@@ -6,8 +6,9 @@ from dataclasses import replace
 from ...models.proxyclass import NodePort
 from ..inputs import InvalidInputError
 from ..intent import Intent
+from ..lenient import json_field, parse_json
 from ..names import node_port_name, replica_name
-from ..observed import Observed, json_field, parse_json
+from ..observed import Observed
 from ..outcome import soonest, stalled
 from ..tailscaled import WIREGUARD_PORT, address_of, endpoint
 

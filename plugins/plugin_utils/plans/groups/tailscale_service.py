@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from ..changes import Change, create, delete
 from ..drift import ensure_config_map, thaw
 from ..inputs import InvalidInputError, quote
+from ..lenient import json_field, parse_json
 from ..names import SERVICE_NAME, Json, Owner
-from ..observed import json_field, parse_json
 from ..outcome import Notice
 from ..plan import Plan, ServiceWrite
 from .claims import Wish, claim_label, claim_name

@@ -14,8 +14,8 @@ from .. import changes
 from ..changes import Change
 from ..inputs import InvalidInputError, quote
 from ..names import Json, annotations_of, is_deleting, labels_of
-from ..observed import secret_text
 from ..outcome import done, gone, waiting
+from ..summaries import secret_text
 from ..tailscaled import content_hash
 from .group import GROUPS, GroupIds, missing_group
 from .names import CHILD, child_metadata, is_foreign, marker_name, secret_name, status_of

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plugins.plugin_utils.plans.intent import UNPRIVILEGED_CONTAINER
-from plugins.plugin_utils.plans.observed import read_headless_pods
+from plugins.plugin_utils.plans.summaries import read_headless_pods
 from plugins.plugin_utils.plans.tailscaled import ADDRESS_MAP_FILE, FORWARDS_FILE, SERVE_FILE
 from tests.support.objects import World, connector, encoded, is_idle, outcome, service
 

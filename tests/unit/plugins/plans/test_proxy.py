@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plugins.plugin_utils.plans.names import PAUSED
-from plugins.plugin_utils.plans.observed import read_state
 from plugins.plugin_utils.plans.replica import KEY_LIFETIME
+from plugins.plugin_utils.plans.summaries import read_state
 from tests.support.objects import EXPOSE, World, connector, deleting, encoded, is_idle, outcome, service
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from plugins.plugin_utils.plans.names import POD_REFUSED
-from plugins.plugin_utils.plans.observed import read_pod
 from plugins.plugin_utils.plans.proxy import proxy_plan
+from plugins.plugin_utils.plans.summaries import read_pod
 from tests.support.objects import World, connector, outcome, service
 
 
