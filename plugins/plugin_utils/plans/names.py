@@ -81,8 +81,11 @@ def without_managers(resource: Json) -> Json:
 
 def created_at(resource: Json) -> float:
     """0 for an object that has not been stored."""
-    written = resource["metadata"].get("creationTimestamp")
-    return datetime.fromisoformat(written).timestamp() if written else 0
+    return seconds_at(resource["metadata"].get("creationTimestamp"))
+
+
+def seconds_at(timestamp: str | None) -> float:
+    return datetime.fromisoformat(timestamp).timestamp() if timestamp else 0
 
 
 def is_deleting(resource: Json) -> bool:

@@ -58,6 +58,7 @@ class Pod(TypedDict):
     uid: str
     ready: bool
     """Whether or not a readiness gate is open."""
+    ready_since: float
     gate_open: bool
     addresses: list[str]
     node: str

@@ -24,6 +24,7 @@ from .names import (
     created_at,
     is_deleting,
     labels_of,
+    seconds_at,
 )
 from .observed import (
     Device,
@@ -123,6 +124,7 @@ def read_pod(pod: Json) -> Pod:
     return Pod(
         uid=pod["metadata"]["uid"],
         ready="Ready" in true or gated,
+        ready_since=seconds_at(conditions.get("ContainersReady", {}).get("lastTransitionTime")),
         gate_open=not true.isdisjoint((EGRESS_GATE, SERVING_GATE)),
         addresses=[entry["ip"] for entry in status.get("podIPs", [])],
         node=pod.get("spec", {}).get("nodeName", ""),

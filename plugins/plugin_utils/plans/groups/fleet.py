@@ -10,6 +10,7 @@ from ..drift import ensure, thaw
 from ..inputs import tidy_name
 from ..names import AUTH_PROXY_ACCOUNT, GROUP_TYPE, PROXY_GROUP, Json, Owner, replica_name, shorten
 from ..observed import Observed, Pod, State, signed_state
+from ..outcome import soonest
 from ..summaries import secret_text
 from .observed import ObservedGroup
 from .records import Entry, Line, Record, dump, read_line, read_record_text, roster_name
@@ -18,6 +19,8 @@ API_SERVER = "kube-apiserver"
 MAX_MEMBERS = 1000
 # The config, the roster and each replica's state hold every entry, and none may pass 1 MiB.
 MAX_BYTES = 800_000
+# Peers must hear of a new pod's endpoints before it gets traffic: a lost WireGuard handshake is repeated after 5 s.
+_WARM_UP = 4.0
 _FULL = f"the group is full, at {MAX_MEMBERS} members or {MAX_BYTES} bytes of config; use another ProxyGroup"
 
 
@@ -74,6 +77,20 @@ class Fleet:
 
     @cached_property
     def hosts(self) -> list[Host]:
+        return [host for host in self._logged_in if not self._warm_up_left(host)]
+
+    @property
+    def warm_in(self) -> float | None:
+        return soonest(*map(self._warm_up_left, self._logged_in))
+
+    def _warm_up_left(self, host: Host) -> float:
+        """None is needed where no other replica could take the traffic."""
+        left = host.pod["ready_since"] + _WARM_UP - self.seen["now"]
+        has_cover = not host.pod["gate_open"] and any(other.pod["gate_open"] for other in self._logged_in)
+        return max(left, 0.1) if has_cover and 0 < left <= 2 * _WARM_UP else 0
+
+    @cached_property
+    def _logged_in(self) -> list[Host]:
         return [
             Host(ordinal, replica_name(self.seen["name"], ordinal), pod, state)
             for ordinal, replica in enumerate(self.seen["replicas"][: self.replicas])

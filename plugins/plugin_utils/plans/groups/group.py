@@ -90,7 +90,7 @@ def _replicas_plan(
         plan = do_nothing(refused(error))
     plan["routing"] = routing.before + routing.after + _gates(fleet, gate, routing) + routing.last
     outcome = plan["verdict"]["outcome"]
-    outcome["retry_in"] = soonest(outcome["retry_in"], routing.recheck_in)
+    outcome["retry_in"] = soonest(outcome["retry_in"], routing.recheck_in, fleet.warm_in)
     return plan
 
 
