@@ -1,5 +1,6 @@
 """Targets by name."""
 
+from plugins.plugin_utils.plans.netbird import haproxy
 from plugins.plugin_utils.plans.netbird.haproxy import PORTS, Rule, State
 
 WIKI = Rule(PORTS[0], "Wiki.corp.test", 80)
@@ -58,6 +59,17 @@ def test_the_client_takes_over_resolv_conf_late_and_no_connection_drops(pod, for
         assert connection.recv(4) == b"ping"
         assert len(pod.workers()) == 2
     eventually(lambda: len(pod.workers()) == 1, "the old worker to end", 30)
+
+
+def test_the_client_takes_over_resolv_conf_while_haproxy_starts(pod, eventually):
+    """The master drops the first request for a reload, since it is not yet listening."""
+    pod.names["wiki.corp.test"] = ["192.0.2.10"]
+    pod.use_resolver("192.0.2.54")
+    files = haproxy.files([WIKI])
+    rewrite = 'local file = io.open("/etc/resolv.conf", "w") file:write("nameserver 192.0.2.53") file:close()'
+    pod.mount(files | {"main.lua": f"{files['main.lua']}core.register_init(function() {rewrite} end)"})
+    pod.start()
+    eventually(lambda: pod.fetch(WIKI) == "Hello from 192.0.2.10", "the name", 30)
 
 
 def test_a_name_that_leads_to_loopback_is_turned_away(pod, forward):

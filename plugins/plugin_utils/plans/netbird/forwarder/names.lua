@@ -4,8 +4,6 @@ local report = require("report")
 local sockets = require("sockets")
 
 local REFRESH_MS, RETRY_MS = 5000, 1000
--- A worker that is still in charge after this long asks for its reload again.
-local RELOAD_MS = 10000
 -- An address outlives this many failed look-ups in a row.
 local PATIENCE = 2
 
@@ -59,10 +57,8 @@ end
 local loaded = nameservers()
 sockets.keep_running(function()
   local current = nameservers()
-  if current == "" or current == loaded then return 200 end
-  core.Warning("Reloading, since the name servers are now " .. current)
-  sockets.reload()
-  return RELOAD_MS
+  if current ~= "" and current ~= loaded then sockets.reload("the name servers are now " .. current) end
+  return 200
 end)
 
 return names

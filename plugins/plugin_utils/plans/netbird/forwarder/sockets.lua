@@ -35,10 +35,14 @@ function sockets.keep_running(step)
   end)
 end
 
--- Has the master start a new worker. This one then only serves the connections that it has.
-function sockets.reload()
+-- Asks the master for a new worker, after which this one only serves the connections that it has. Repeat it until
+-- then: a master that is starting drops requests. One that is reloading answers only once it has retired this worker.
+function sockets.reload(reason)
   reloading = true
-  sockets.exchange("master", "reload\n")
+  if sockets.exchange("master", "prompt\nshow proc\nquit\n") ~= "" and not retired() then
+    core.Warning("Reloading, since " .. reason)
+    sockets.exchange("master", "reload\n")
+  end
 end
 
 return sockets
