@@ -4,6 +4,7 @@ import socket
 from collections.abc import Callable, Sequence
 from ipaddress import ip_address
 
+from ..plans.forwarding import is_headless
 from ..plans.ingress_paths import backend_names
 from ..plans.inputs import is_object_name
 from ..plans.kinds import PROXY_KINDS
@@ -18,8 +19,9 @@ from ..plans.names import (
     labels_of,
     replica_name,
 )
-from ..plans.observed import Backend, LoadBalancer
+from ..plans.observed import Backend, HeadlessPods, LoadBalancer
 from ..plans.recorder import account_name, upstream_labels
+from ..plans.summaries import read_headless_pods
 from .group_observer import read_group
 from .kube import Kube
 from .member_observer import read_membership
@@ -35,15 +37,24 @@ def _read_backends(survey: Survey) -> None:
 
 
 def _backend(kube: Kube, service: Json) -> Backend:
-    metadata, spec = service["metadata"], service["spec"]
+    spec = service["spec"]
     ports, pod_ports = spec.get("ports", []), {}
-    if spec.get("clusterIP") == "None" and any(isinstance(port.get("targetPort"), str) for port in ports):
-        slices = kube.items("EndpointSlice", metadata["namespace"], {SLICE_SERVICE: metadata["name"]})
-        pod_ports = {
-            port.get("name", ""): port["port"] for one in slices for port in one["ports"] or [] if "port" in port
-        }
+    if is_headless(service) and any(isinstance(port.get("targetPort"), str) for port in ports):
+        pod_ports = _headless_pods(kube, service)["ports"]
     external_name = spec["externalName"] if spec["type"] == "ExternalName" else ""
     return Backend(cluster_ip=spec.get("clusterIP", ""), external_name=external_name, ports=ports, pod_ports=pod_ports)
+
+
+def _read_headless(survey: Survey) -> None:
+    if is_headless(survey.parent):
+        survey.seen["references"]["headless"] = _headless_pods(survey.kube, survey.parent)
+
+
+def _headless_pods(kube: Kube, service: Json) -> HeadlessPods:
+    metadata = service["metadata"]
+    return read_headless_pods(
+        list(kube.items("EndpointSlice", metadata["namespace"], {SLICE_SERVICE: metadata["name"]}))
+    )
 
 
 def _read_load_balancers(survey: Survey) -> None:
@@ -111,5 +122,5 @@ READERS: dict[str, list[Callable[[Survey], None]]] = {
     "PeerRelay": [_read_load_balancers, _read_relay_leftovers],
     "ProxyGroup": [read_group, _read_group_leftovers],
     "Recorder": [_read_recorder],
-    "Service": [read_membership],
+    "Service": [_read_headless, read_membership],
 }

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from .changes import Change, create, delete, patch, refresh_volumes
 from .intent import Intent
+from .lenient import parse_json
 from .names import KEY_EXPIRY, KEY_RETRIES, KEY_TAGS, SECRET_TYPE, Json, Owner, config_name, replica_name
-from .observed import Observed, Pod, State, parse_json, signed_state
+from .observed import Observed, Pod, State, signed_state
 from .outcome import Outcome, waiting
 from .tailscaled import content_hash, encode
 
@@ -113,9 +114,6 @@ class ReplicaPlan(ABC):
         if not pod:
             events = f"kubectl -n {self.namespace} describe statefulset {self.seen['name']}"
             return waiting(f"Pod {self.name} does not exist yet. If this lasts, see: {events}")
-        if pod["obstacle"]:
-            events = f"kubectl -n {self.namespace} describe pod {self.name}"
-            return waiting(f"Pod {self.name} cannot run ({pod['obstacle']}). See: {events}")
         if pod["terminating"] or pod["revision"] != self._revision:
             return waiting(f"Pod {self.name} is being replaced.")
         if state and state["login_failed"] and not (pod["ready"] and state["device"]):

@@ -28,6 +28,8 @@ class Settings(TypedDict):
     default_load_balancer: bool
     ingress_class: str
     cluster_domain: str
+    ipv6_pods: bool
+    """Whether a pod's first address is IPv6, going by the operator's own."""
     service_account: str
     poll_seconds: int
     approved_ranges: list[str]
@@ -71,6 +73,7 @@ def parse_settings(environ: Mapping[str, str], resolv_conf: str = "") -> Setting
         default_load_balancer=parse_boolean("OPERATOR_DEFAULT_LOAD_BALANCER", read("OPERATOR_DEFAULT_LOAD_BALANCER")),
         ingress_class=read("OPERATOR_INGRESS_CLASS_NAME") or "tailscale",
         cluster_domain=_cluster_domain(resolv_conf),
+        ipv6_pods=":" in read("POD_IP"),
         service_account=read("OPERATOR_SERVICE_ACCOUNT_NAME"),
         poll_seconds=max(number("MESHWRIGHT_POLL_SECONDS", 60), 1),
         approved_ranges=_ranges(read("MESHWRIGHT_APPROVE_ROUTES")),

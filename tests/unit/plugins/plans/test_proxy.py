@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plugins.plugin_utils.plans.names import PAUSED
-from plugins.plugin_utils.plans.observed import read_state
 from plugins.plugin_utils.plans.replica import KEY_LIFETIME
+from plugins.plugin_utils.plans.summaries import read_state
 from tests.support.objects import EXPOSE, World, connector, deleting, encoded, is_idle, outcome, service
 
 
@@ -188,7 +188,6 @@ def test_a_paused_parent_is_left_alone_even_when_deleted(world):
         (service(EXPOSE | {"tailscale.com/hostname": "a_b"}), "annotation tailscale.com/hostname: "),
         (service(EXPOSE | {"tailscale.com/tags": "prod"}), "annotation tailscale.com/tags: "),
         (service(EXPOSE | {"tailscale.com/proxy-class": "nope"}), 'there is no ProxyClass "nope"'),
-        (service(clusterIP="None"), "spec.clusterIP: "),
         (connector(["10.0.0.1/24"]), "spec.subnetRouter.advertiseRoutes[0]: "),
         (connector(replicas=10**9), "spec.replicas: "),
         (connector(hostnamePrefix="a" * 62), "spec.hostnamePrefix: "),
