@@ -3,6 +3,7 @@
 import json
 
 from plugins.plugin_utils.plans.dnsconfig import NAMESERVER
+from plugins.plugin_utils.plans.groups.records import UNANNOUNCED
 from plugins.plugin_utils.plans.kinds import PROXY_KINDS
 from plugins.plugin_utils.plans.names import (
     GROUP_TYPE,
@@ -67,7 +68,11 @@ def group_of(child: Json) -> Owner | None:
 def roster_lines(resource: Json | None) -> dict[Owner, int]:
     """A fingerprint for each member that the object lists, if it is a roster."""
     lines = resource.get("data", {}) if resource and ROSTER in labels_of(resource) else {}
-    return {Owner(*key.split("_")): hash(line) for key, line in lines.items() if key.count("_") == 2}
+    return {
+        Owner(*key.split("_")): hash(line)
+        for key, line in lines.items()
+        if key.count("_") == 2 and not line.endswith(UNANNOUNCED)
+    }
 
 
 def fingerprint(kind: str, child: Json) -> int:

@@ -4,7 +4,7 @@ from ..plans.drift import freeze
 from ..plans.groups.fleet import group_owner
 from ..plans.groups.kind import AVAILABLE
 from ..plans.groups.observed import GroupSummary, Membership
-from ..plans.groups.records import read_record, record_name, roster_name
+from ..plans.groups.records import read_record, roster_name
 from ..plans.inputs import is_object_name
 from ..plans.kinds import MEMBER_KINDS, PROXY_KINDS
 from ..plans.names import SLICE_SERVICE, Json, is_deleting
@@ -15,12 +15,11 @@ from .name_observer import read_names
 from .survey import Survey
 
 
-def read_membership(survey: Survey) -> None:
-    """Adds nothing for a parent that neither asks for a group nor is still in one."""
+def read_membership(survey: Survey, stored: Json | None) -> None:
+    """`stored` is its record. Adds nothing for a parent that neither asks for a group nor is still in one."""
     kube, parent, settings = survey.kube, survey.parent, survey.seen["settings"]
     kind = MEMBER_KINDS[parent["kind"]]
     asked = kind.wanted_group(parent, settings)
-    stored = kube.get("ConfigMap", survey.namespace, record_name(survey.owner))
     if not (asked or stored):
         return
     record, group = read_record(stored), _living_group(survey, asked)

@@ -4,9 +4,10 @@ import time
 from collections.abc import Callable
 
 from ..plans.class_options import wants_service_monitor
+from ..plans.groups.records import read_record, record_name
 from ..plans.inputs import is_object_name
 from ..plans.kind import ProxyKind
-from ..plans.kinds import PROXY_KINDS
+from ..plans.kinds import MEMBER_KINDS, PROXY_KINDS
 from ..plans.names import (
     CHILDLESS,
     SERVICE_MONITOR_CRD,
@@ -28,6 +29,7 @@ from .control import tailnet_settings
 from .control_http import ControlCall
 from .device_observer import read_devices
 from .kube import Kube
+from .member_observer import read_membership
 from .references import READERS
 from .survey import Survey
 
@@ -37,7 +39,11 @@ _HIGHEST_ORDINAL_DIGITS = 3
 def observe(kube: Kube, settings: Settings, parent: Json, calls: list[ControlCall]) -> tuple[Observed, list[Json]]:
     """Also returns what was read of the children that are applied, so that they need not be read again."""
     kind, namespace = PROXY_KINDS[parent["kind"]], settings["namespace"]
-    name, live, listed = _find_children(kube, namespace, kind, parent)
+    record = (
+        kube.get("ConfigMap", namespace, record_name(kind.owner(parent))) if parent["kind"] in MEMBER_KINDS else None
+    )
+    may_have_proxy = (member := read_record(record)) is None or member["has_proxy"]
+    name, live, listed = _find_children(kube, namespace, kind, parent) if may_have_proxy else ("", None, 0)
     count = max(1, kind.replica_count(parent), live["spec"]["replicas"] if live else 0, listed)
     # Pods and metrics come after the Secrets and the StatefulSet, and go before them.
     started, stateful_set = bool(live or listed), _read(read_stateful_set, live)
@@ -45,6 +51,10 @@ def observe(kube: Kube, settings: Settings, parent: Json, calls: list[ControlCal
     _, class_name = kind.class_name(parent, settings)
     proxy_class = kube.get("ProxyClass", "", class_name) if is_object_name(class_name) else None
     settings, tailnet_problem = tailnet_settings(kube, settings, kind.tailnet(parent))
+    replicas = [
+        _replica(kube, kind, namespace, replica_name(name, ordinal), started) if name else Replica(pod=None, state=None)
+        for ordinal in range(count)
+    ]
     seen = Observed(
         now=time.time(),
         settings=settings,
@@ -54,17 +64,22 @@ def observe(kube: Kube, settings: Settings, parent: Json, calls: list[ControlCal
         ledger={},
         logins={},
         control_problem="",
-        name=name,
+        name=name or kind.preferred_name(parent),
         stateful_set=stateful_set,
-        replicas=[_replica(kube, kind, namespace, replica_name(name, ordinal), started) for ordinal in range(count)],
+        replicas=replicas,
         proxy_class=proxy_class["spec"] if proxy_class else None,
         extras=_metrics_children(kube, namespace, metrics_name(name)) if may_have_metrics else [],
         can_monitor=proxy_class is not None and can_monitor(kube, proxy_class),
     )
     if live:
         seen["pod_refusal"] = pod_refusal(kube, live, seen)
-    for read_references in (*READERS.get(parent["kind"], ()), read_devices):
-        read_references(Survey(kube, parent, seen, calls))
+    survey = Survey(kube, parent, seen, calls)
+    for read_references in READERS.get(parent["kind"], ()):
+        read_references(survey)
+    if parent["kind"] in MEMBER_KINDS:
+        read_membership(survey, record)
+    if may_have_proxy:
+        read_devices(survey)
     return seen, [without_managers(live) | {"status": None}] if live else []
 
 

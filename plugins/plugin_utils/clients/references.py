@@ -24,7 +24,6 @@ from ..plans.recorder import account_name, upstream_labels
 from ..plans.summaries import read_headless_pods
 from .group_observer import read_group
 from .kube import Kube
-from .member_observer import read_membership
 from .survey import Survey
 
 
@@ -118,9 +117,9 @@ def _add_leftovers(survey: Survey, kinds: Sequence[str], labels: dict[str, str])
 
 
 READERS: dict[str, list[Callable[[Survey], None]]] = {
-    "Ingress": [_read_backends, read_membership],
+    "Ingress": [_read_backends],
     "PeerRelay": [_read_load_balancers, _read_relay_leftovers],
     "ProxyGroup": [read_group, _read_group_leftovers],
     "Recorder": [_read_recorder],
-    "Service": [_read_headless, read_membership],
+    "Service": [_read_headless],
 }

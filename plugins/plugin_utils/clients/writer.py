@@ -1,7 +1,7 @@
 """Carry out a plan's writes, and say what changed."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lightkube.utils.quantity import equals_canonically
 
@@ -28,6 +28,7 @@ class Writer:
     kube: Kube
     check_mode: bool
     changes: list[str]
+    _versions: dict[tuple[str, ...], str] = field(default_factory=dict)
 
     def write(self, change: Change) -> None:
         verb, target = change["verb"], (change["kind"], change["namespace"], change["name"])
@@ -45,8 +46,18 @@ class Writer:
                 if not self.kube.delete(*target, change["body"]):
                     return
             else:
-                self.kube.patch(*target, change["body"], "status" if verb == "patch_status" else "")
+                self._patch(change)
         self.changes.append(f"{change['kind']}/{change['name']} {_PAST_TENSE[verb]}")
+
+    def _patch(self, change: Change) -> None:
+        """A guard on the version that was observed holds after our own earlier write to it."""
+        target, body = (change["kind"], change["namespace"], change["name"]), change["body"]
+        observed = body.get("metadata", {}).get("resourceVersion")
+        if newer := self._versions.get((*target, observed)):
+            body = body | {"metadata": body["metadata"] | {"resourceVersion": newer}}
+        written = self.kube.patch(*target, body, "status" if change["verb"] == "patch_status" else "")
+        if observed:
+            self._versions[*target, observed] = written["metadata"]["resourceVersion"]
 
     def _create_once(self, change: Change) -> None:
         try:

@@ -27,13 +27,14 @@ def proxy_report(parent: Json, verdict: Verdict, respecified: list[str], now: fl
     outcome = verdict["outcome"]
     if outcome["result"] == "gone" and not is_deleting(parent):
         return _release(parent, verdict["status"])
-    if verdict["parent_patch"]:
-        # The status can wait for the run that this write starts.
-        return silent(waiting("The spec now names the proxy."), "SpecUpdated", [verdict["parent_patch"]])
     if verdict["unreported"]:
-        return silent(outcome, verdict["unreported"])
-    outcome = _with_way_out(parent, unless_rolling(outcome, respecified))
-    return report(parent, _wording(parent), outcome, verdict["status"], now, verdict["notices"], verdict["findings"])
+        result = silent(outcome, verdict["unreported"])
+    else:
+        outcome = _with_way_out(parent, unless_rolling(outcome, respecified))
+        result = report(
+            parent, _wording(parent), outcome, verdict["status"], now, verdict["notices"], verdict["findings"]
+        )
+    return result | {"writes": [verdict["parent_patch"], *result["writes"]]} if verdict["parent_patch"] else result
 
 
 def unless_rolling(outcome: Outcome, respecified: list[str]) -> Outcome:

@@ -48,7 +48,8 @@ def route_egress(fleet: Fleet, old_files: Mapping[str, str]) -> Routing:
             serving |= {host.ordinal for host in hosts}
             slices.add(slice_name := f"{name}-{family.lower()}")
             body = _slice(fleet, name, labels, family, hosts, _pod_ports(entry, ports[key]))
-            routing.after += fleet.ensure("EndpointSlice", slice_name, body)
+            if hosts or fleet.live("EndpointSlice", slice_name):
+                routing.after += fleet.ensure("EndpointSlice", slice_name, body)
         line["ports"] = ports[key]
         if not fleet.view["families"]:
             continue

@@ -42,7 +42,7 @@ class Routing:
     """Writes that the pods need before they see `files`."""
     after: list[Change] = field(default_factory=list)
     last: list[Change] = field(default_factory=list)
-    """Writes that a quota may refuse."""
+    """Writes that a quota may refuse, and that the pods need not wait for."""
     lines: dict[str, Line] = field(default_factory=dict)
     advertised: dict[int, list[str]] = field(default_factory=dict)
     lagging: set[int] = field(default_factory=set)
@@ -132,7 +132,14 @@ class Fleet:
             else:
                 record = record | {"entry": None}
             lines[key] = Line(
-                record=record, problem=problem, serving=0, replicas=self.replicas, address="", certified=False, ports={}
+                record=record,
+                problem=problem,
+                serving=0,
+                replicas=self.replicas,
+                address="",
+                certified=False,
+                ports={},
+                unannounced=False,
             )
         return lines
 

@@ -21,7 +21,7 @@ from .egress import remove_others, route_egress
 from .fleet import API_SERVER, Fleet, Routing, dns_suffix, impersonates, shared_config_name, shared_files
 from .ingress import advertised_by, route_ingress
 from .kind import AVAILABLE
-from .records import dump, roster_name
+from .records import Line, dump, roster_name
 from .tailscale_service import Grant, give_up, obtain
 
 _KIND = PROXY_KINDS["ProxyGroup"]
@@ -58,13 +58,21 @@ def _members_plan(fleet: Fleet, new_keys: Mapping[str, str]) -> Plan:
         route_egress(fleet, shared_files(live)) if fleet.parent["spec"]["type"] == "egress" else route_ingress(fleet)
     )
     routing.before += ensure_config_map(fleet.namespace, name, live, labels, encode(routing.files), "binaryData")
-    lines = {key: dump(line) for key, line in routing.lines.items()}
+    lines = {
+        key: dump(line | {"unannounced": _is_unannounced(fleet, key, line)}) for key, line in routing.lines.items()
+    }
     routing.after += ensure_config_map(
         fleet.namespace, roster, fleet.live("ConfigMap", roster), labels | {ROSTER: "true"}, lines
     )
     if "" in fleet.view["records"].values():
         routing.recheck_in = soonest(routing.recheck_in, _LOST_RECORD_RECHECK)
     return _replicas_plan(fleet, routing, new_keys)
+
+
+def _is_unannounced(fleet: Fleet, key: str, line: Line) -> bool:
+    old = fleet.old_lines.get(key)
+    is_new = old is None or (old["unannounced"] and old["record"] == line["record"])
+    return is_new and bool(fleet.hosts) and not (line["serving"] or line["problem"])
 
 
 def _replicas_plan(
@@ -88,7 +96,8 @@ def _replicas_plan(
         plan = keep_up(_KIND, parent, seen, options, intent, new_keys)
     except InvalidInputError as error:
         plan = do_nothing(refused(error))
-    plan["routing"] = routing.before + routing.after + _gates(fleet, gate, routing) + routing.last
+    plan["routing"] = routing.before + routing.after + _gates(fleet, gate, routing)
+    plan["config"] += routing.last
     outcome = plan["verdict"]["outcome"]
     outcome["retry_in"] = soonest(outcome["retry_in"], routing.recheck_in, fleet.warm_in)
     return plan

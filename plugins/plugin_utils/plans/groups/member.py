@@ -21,8 +21,8 @@ from .tailscale_service import REASON, Grant, give_up, obtain
 _FIELD = f"annotation {PROXY_GROUP}"
 _NEXT_STEP = 0.1
 _RECHECK = 30.0
-# A new member is usually served well within this, so a status written sooner would last a moment.
-_FIRST_STATUS = 10.0
+# A group that serves answers a new member well within this, so a status written sooner would last a moment.
+_FIRST_STATUS = 30.0
 
 
 def member_plan(kind: ClaimedKind, parent: Json, seen: Observed) -> Plan:
@@ -80,8 +80,8 @@ class _Member:
         verdict = plan["verdict"]
         verdict["notices"] += request.notices
         verdict["outcome"]["retry_in"] = soonest(verdict["outcome"]["retry_in"], request.recheck_in)
-        age = self.seen["now"] - created_at(self.parent)
-        if verdict["outcome"]["result"] == "waiting" and age < _FIRST_STATUS and not (moving or self._has_status()):
+        is_new = self.seen["now"] < created_at(self.parent) + _FIRST_STATUS and not (moving or self._has_status())
+        if verdict["outcome"]["result"] == "waiting" and is_new and group["available"] and not request.obstacle:
             verdict["unreported"] = "Joining"
             verdict["outcome"]["retry_in"] = soonest(verdict["outcome"]["retry_in"], _FIRST_STATUS)
         return plan
@@ -96,6 +96,7 @@ class _Member:
             plan = do_nothing(waiting(f"ProxyGroup {self.record['group']} has not let go yet."))
             plan["config"] = self._write_record(self.record["group"], None)
             plan["verdict"]["unreported"] = "Leaving" if self.entry else ""
+            plan["verdict"]["outcome"]["retry_in"] = 1.0 if self.line["unannounced"] else None
             return plan
         plan, former = do_nothing(waiting("The group has let go.", _NEXT_STEP)), self.view["names"]["former"]
         published = parent.get("status", {}).get("loadBalancer", {}).get("ingress", [])
@@ -217,6 +218,7 @@ class _Member:
             created=metadata["creationTimestamp"],
             group=group,
             entry=entry,
+            has_proxy=has_proxy(self.seen),
         )
         held = claim_label(name["hostname"], name["tailnet"]) if name and entry else None
         labels = {**owner.labels(), PROXY_GROUP: shorten(group), SERVICE_NAME: held}

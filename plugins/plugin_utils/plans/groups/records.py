@@ -9,6 +9,8 @@ from ..names import Json, Owner
 from ..serve import PlainHttp
 
 RECORD_FILE = "member.json"
+UNANNOUNCED = ',"unannounced":true}'
+"""How such a line ends, since keys are sorted."""
 
 
 class EgressEntry(TypedDict):
@@ -52,6 +54,8 @@ class Record(TypedDict):
     group: str
     entry: Entry | None
     """None while the member joins or leaves."""
+    has_proxy: bool
+    """Whether it still has a proxy of its own. It gets none while it has a record."""
 
 
 class Line(TypedDict):
@@ -67,6 +71,8 @@ class Line(TypedDict):
     certified: bool
     ports: dict[str, int]
     """The pods' port for each of an egress's."""
+    unannounced: bool
+    """Set until a new member is first served or refused. The waker spares it a run for such a line."""
 
 
 _RECORD, _LINE = TypeAdapter(Record), TypeAdapter(Line)

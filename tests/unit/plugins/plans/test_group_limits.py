@@ -41,6 +41,7 @@ def routing(group_type, entries):
                 "created": f"{index:05}",
                 "group": "g",
                 "entry": entry,
+                "has_proxy": False,
             }
         )
         for index, ((namespace, name), entry) in enumerate(entries.items())
