@@ -96,7 +96,7 @@ def test_a_side_that_half_closes_still_hears_the_other(pod, forward, first_to_cl
             assert closer.recv(6) == b"answer"
 
 
-def test_an_idle_connection_has_keep_alives_on_both_sides_and_weeks_to_live(pod, forward):
+def test_an_idle_connection_has_keep_alives_on_both_sides_and_weeks_to_live(pod, forward, eventually):
     forward(ECHO)
     with pod.connect(ECHO) as connection, socket.socket(socket.AF_UNIX) as master:
         assert echoes(connection)
@@ -106,8 +106,9 @@ def test_an_idle_connection_has_keep_alives_on_both_sides_and_weeks_to_live(pod,
         (session,) = (line for line in master.makefile() if "fe=egress" in line)
         assert re.search(r"\b2[34]d\d", session), session
         sides = f"sport = :{ECHO.listen} or dport = :{ECHO.port}"
-        timers = subprocess.run(["ss", "-Hto", "state", "established", sides], capture_output=True, text=True).stdout
-        assert timers.count("keepalive") == 2
+        timers = ["ss", "-Hto", "state", "established", sides]
+        # A socket shows its retransmission timer instead until its last byte has been acknowledged.
+        eventually(lambda: subprocess.check_output(timers).count(b"keepalive") == 2, "both keep-alive timers", 30)
 
 
 def test_a_closed_port_and_a_loop_cost_only_their_own_rules(pod, forward):
