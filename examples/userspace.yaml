@@ -28,9 +28,9 @@ spec:
 apiVersion: tailscale.com/v1alpha1
 kind: Connector
 metadata:
-  name: office
+  name: branch
 spec:
-  hostname: office
+  hostname: branch
   proxyClass: unprivileged
   subnetRouter:
     advertiseRoutes:

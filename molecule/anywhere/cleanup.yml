@@ -11,5 +11,5 @@
       ansible.builtin.import_tasks: ../shared/tasks/remove.yml
       vars:
         services: [hello, relayed, headless, datagrams, dual, six, portless, left, right]
-        others: [deployment/hello, connector/office, proxyclass/unprivileged, proxyclass/patched, proxyclass/on-host]
+        others: [deployment/hello, connector/branch, proxyclass/unprivileged, proxyclass/patched, proxyclass/on-host]
         targets: "{{ services | map('regex_replace', '^', 'service/') | list + others }}"

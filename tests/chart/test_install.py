@@ -177,3 +177,22 @@ def test_upgrade_changes_crds_and_uninstall_keeps_users_objects(kubectl, helm, t
 def test_a_rollout_keeps_one_pod_and_needs_no_spare_node_for_several(render, replicas, unavailable):
     strategy = render({"operatorConfig": {"replicas": replicas}}).deployment["spec"]["strategy"]
     assert strategy["rollingUpdate"] == {"maxSurge": 1, "maxUnavailable": unavailable}
+
+
+def test_an_upgrade_from_tailscales_chart_deletes_nothing_that_is_in_use(kubectl, helm, tmp_path):
+    theirs = tmp_path / "theirs"
+    (theirs / "templates").mkdir(parents=True)
+    (theirs / "Chart.yaml").write_text("{apiVersion: v2, name: theirs, version: 1.0.0}")
+    (theirs / "templates/account.yaml").write_text("{apiVersion: v1, kind: ServiceAccount, metadata: {name: proxies}}")
+    crd = (CHART / "files/crds/connectors.yaml").read_text().replace("helm.sh/resource-policy: keep", "theirs: 'yes'")
+    (theirs / "templates/crd.yaml").write_text(crd)
+    helm.install(chart=theirs)
+    kubectl("run", "proxy", "--image=proxy", '--overrides={"spec":{"serviceAccountName":"proxies"}}', "-n", "tailscale")
+
+    with pytest.raises(AssertionError, match="would delete the CRDs"):
+        helm.install("installCRDs: false")
+    helm.install()
+    kubectl("get", "serviceaccount/proxies", "role/proxies", "rolebinding/proxies", "-n", "tailscale")
+    kubectl("delete", "pod", "proxy", "-n", "tailscale")
+    helm.install()
+    assert "proxies" not in kubectl("get", "serviceaccounts,roles,rolebindings", "-n", "tailscale").stdout

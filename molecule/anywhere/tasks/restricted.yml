@@ -10,7 +10,7 @@
 - name: Wait for the unprivileged proxies
   ansible.builtin.include_tasks: ../../shared/tasks/ready.yml
   vars: {target: "{{ item }}"}
-  loop: [service/relayed, service/headless, connector/office]
+  loop: [service/relayed, service/headless, connector/branch]
 
 - name: The Service answers
   ansible.builtin.import_tasks: addresses.yml
