@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-RESIDENT_WORKERS = 9
+RESIDENT_WORKERS = 8
 STOCK_WORKERS = 5
 
 

@@ -7,7 +7,7 @@ BASE = {"OPERATOR_NAMESPACE": "tailscale"}
 
 def test_empty_means_default():
     empty = dict.fromkeys(("OPERATOR_LOGGING", "MESHWRIGHT_RUNNER", "MESHWRIGHT_WORKERS"), "")
-    assert load_options(BASE | empty) == Options("tailscale", "info", resident=True, workers=9, deadline_seconds=120)
+    assert load_options(BASE | empty) == Options("tailscale", "info", resident=True, workers=8, deadline_seconds=120)
 
 
 def test_case_and_spaces_are_forgiven():
