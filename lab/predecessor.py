@@ -17,8 +17,8 @@ VALUES = RUN / "tailscale-operator.json"
 def prepare(driver: Driver) -> None:
     """Publish its image, and write CHART and VALUES."""
     catalog.publish_predecessor(driver)
-    module = run("go", "list", "-m", "-f", "{{.Dir}}", "tailscale.com", cwd=programs.install("predecessor"))
-    deploy = Path(module.strip(), "cmd/k8s-operator/deploy")
+    module = json.loads(run("go", "mod", "download", "-json", "tailscale.com", cwd=programs.install("predecessor")))
+    deploy = Path(module["Dir"], "cmd/k8s-operator/deploy")
     shutil.rmtree(CHART, ignore_errors=True)
     # Its published chart has the CRDs among the templates, which is how an uninstall comes to delete them.
     for source, target in ((deploy / "chart", CHART), (deploy / "crds", CHART / "templates")):
