@@ -13,7 +13,7 @@ from pathlib import Path
 
 DEADLINE_SECONDS = 120
 # Only the control server knows whether these are ready.
-ASK_CONTROL_SERVER = ("Recorder", "Tailnet")
+ASK_CONTROL_SERVER = ("Connector", "Recorder", "Tailnet")
 
 
 def runs(kind, name):
