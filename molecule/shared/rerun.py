@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 DEADLINE_SECONDS = 120
-# Only the control server knows whether these are ready.
+# Only the control server knows whether these are ready, or which of their routes are approved.
 ASK_CONTROL_SERVER = ("Connector", "Recorder", "Tailnet")
 
 
