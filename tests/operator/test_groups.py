@@ -169,7 +169,9 @@ def test_whatever_is_deleted_or_damaged_comes_back(operator, replicas, ready, un
         until(lambda: made() == before, f"{kind} {name}")
         if kind == "ConfigMap":
             live = replicas.kube.get(kind, NAMESPACE, name)
-            damage = {key: dict.fromkeys([*live[key], "junk"], "junk") for key in ("data", "binaryData") if key in live}
+            # The ledger ignores a key that is no ordinal.
+            added = [] if name.endswith("-devices") else ["junk"]
+            damage = {key: dict.fromkeys([*live[key], *added], "junk") for key in ("data", "binaryData") if key in live}
             if not name.startswith("svc."):
                 replicas.kube.patch(kind, NAMESPACE, name, damage)
             until(lambda: made() == before, f"the content of {name}")

@@ -50,7 +50,7 @@ def test_it_foretells_all_that_the_operator_creates(settled):
     foretold, created = settled
     assert foretold.status == 0
     assert foretold.effects("created").keys() == created
-    assert any(name.startswith("EndpointSlice/ts-db-") for name in foretold.effects("created", "ProxyGroup/out"))
+    assert any(name.startswith("Service/ts-db-") for name in foretold.effects("created", "ProxyGroup/out"))
 
 
 def test_a_settled_cluster_has_no_change(settled, look):

@@ -41,6 +41,8 @@ class ControlApi:
             return self._on_service(request, serial)
         if request.call.startswith("GET /api/v2/tailnet/-/devices"):
             return 200, {"devices": list(self.devices.values())}
+        if request.call.startswith("DELETE /api/v2/device/"):
+            self.devices.pop(request.call.rpartition("/")[2], None)
         if request.call.startswith("GET /api/v2/device/"):
             device = self.devices.get(request.call.rpartition("/")[2].partition("?")[0])
             return (200, device) if device else (404, {"message": "not found"})

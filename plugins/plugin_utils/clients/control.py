@@ -34,6 +34,8 @@ class Control(Protocol):
     def login(self, device: Device) -> Login | None:
         """None only if the server has said that it has no such device."""
 
+    def find(self, machine_key: str) -> Login | None: ...
+
     def set_tags(self, device: Device, tags: Sequence[str]) -> None: ...
 
     def approve_routes(self, device: Device, routes: Sequence[str]) -> None:

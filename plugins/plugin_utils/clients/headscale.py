@@ -41,6 +41,9 @@ class Headscale:
         login = None if reply is None else self._login("get-device", reply.get("node", {}))
         return login if login and is_same_device(device, login) else None
 
+    def find(self, machine_key: str) -> Login | None:
+        return next((login for login in self.logins() if login["machine_key"] == machine_key), None)
+
     def delete_device(self, device: Device) -> bool:
         return self.login(device) is not None and self._on_node("delete-device", "DELETE", device) is not None
 

@@ -47,9 +47,11 @@ class Tailscale:
         return self._http.text("create-key", reply, "key")
 
     def logins(self) -> list[Login]:
-        reply = self._call("list-devices", "GET", "/api/v2/tailnet/-/devices", repeatable=True, params=_ALL_FIELDS)
-        self._http.require("list-devices", reply, "devices")
-        return [self._login("list-devices", device) for device in reply["devices"] or []]
+        return [self._login("list-devices", device) for device in self._devices()]
+
+    def find(self, machine_key: str) -> Login | None:
+        found = (device for device in self._devices() if device.get("machineKey") == machine_key)
+        return next((self._login("list-devices", device) for device in found), None)
 
     def login(self, device: Device) -> Login | None:
         reply = self._on_one("get-device", "GET", _DEVICES, device["id"], params=_ALL_FIELDS)
@@ -86,6 +88,11 @@ class Tailscale:
             path, tags = f"{_SERVICES}/{quote(name, safe=':')}", ", ".join(body.get("tags", []))
             remedy = f"Check that no device is called {name.removeprefix('svc:')}, and that our tag owns {tags}."
             self._call("put-service", "PUT", path, repeatable=True, json=body, remedies={400: remedy})
+
+    def _devices(self) -> list[Json]:
+        reply = self._call("list-devices", "GET", "/api/v2/tailnet/-/devices", repeatable=True, params=_ALL_FIELDS)
+        self._http.require("list-devices", reply, "devices")
+        return reply["devices"] or []
 
     def _login(self, operation: str, device: Json) -> Login:
         return Login(

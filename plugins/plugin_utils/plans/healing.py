@@ -87,7 +87,7 @@ def _start_over(seen: Observed, name: str, state: State, pod: Pod | None, mark: 
 def _take_name_back(healing: Healing, seen: Observed, ordinal: int, lost: Device, pod: Pod | None) -> None:
     """The ledger proves that the device was ours. One that is online may have been moved, and is left alone."""
     state = seen["replicas"][ordinal]["state"]
-    if state and state["auth_key"]:
+    if state and state["auth_key"] and not state["login_failed"]:
         return
     login: Login | None = seen["logins"].get(lost["id"])
     if lost["id"] not in seen["logins"]:

@@ -44,6 +44,8 @@ class State(TypedDict):
     """Whether those are of a device that has been replaced."""
     pod_uid: str
     device: Device | None
+    machine_key: str
+    """A pod has one before it has a device."""
     domain: str
     """The tailnet's."""
     prefs: Prefs | None

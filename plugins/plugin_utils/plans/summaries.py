@@ -102,6 +102,7 @@ def read_state(secret: Json) -> State:
         domain=(device["name"] or json_field(json_field(login, "UserProfile", dict), "LoginName", str)).partition(".")[
             2
         ],
+        machine_key=device["machine_key"],
         prefs=prefs if profile else None,
         https_name=data.get("https_endpoint", "").removesuffix("."),
         serving=data.get(f"_serve_{profile_key.removeprefix('profile-')}", ""),
