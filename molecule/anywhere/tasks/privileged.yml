@@ -22,16 +22,14 @@
               containers: [{name: tailscale, env: [{name: TS_LOCAL_ADDR_PORT, value: "[::1]:9002"}]}]
   changed_when: true
 
-- name: Add Services of each family, one with no ports, and two for the node's network
+- name: Add Services of each family, and one with no ports
   ansible.builtin.import_tasks: services.yml
   vars:
     specs:
       dual: {type: LoadBalancer, loadBalancerClass: tailscale, ipFamilyPolicy: RequireDualStack}
       six: {type: LoadBalancer, loadBalancerClass: tailscale, ipFamilies: [IPv6]}
       portless: {clusterIP: None, ports: []}
-      left: {clusterIP: None}
-      right: {clusterIP: None}
-    classes: {dual: patched, left: on-host, right: on-host}
+    classes: {dual: patched}
 
 - name: Take a Service out of userspace mode
   ansible.builtin.import_tasks: ../../shared/tasks/edit.yml
@@ -43,6 +41,15 @@
   ansible.builtin.include_tasks: ../../shared/tasks/ready.yml
   vars: {target: "service/{{ item }}"}
   loop: [dual, six, portless, relayed]
+
+# Only now, because each new pod changes the node's interfaces, which can break off a login there.
+- name: Add two Services for the node's network
+  ansible.builtin.import_tasks: services.yml
+  vars:
+    specs:
+      left: {clusterIP: None}
+      right: {clusterIP: None}
+    classes: {left: on-host, right: on-host}
 
 - name: The dual-stack and the IPv6-only Service answer
   ansible.builtin.import_tasks: addresses.yml
