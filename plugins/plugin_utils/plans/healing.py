@@ -95,7 +95,7 @@ def _take_name_back(healing: Healing, seen: Observed, ordinal: int, lost: Device
     elif login and not login["connected"]:
         healing.devices_to_delete.append(lost)
         obstacle = waiting(f"The earlier device {lost['id']} is giving its name back.", _NEXT_STEP)
-    elif login and seen["stateful_set"] and _may_be_its_pod(pod, seen["now"]):
+    elif login and _may_be_its_pod(pod, seen["now"]):
         obstacle = waiting(f"The earlier device {lost['id']} must go offline, to give its name back.", _RECHECK)
     else:
         return

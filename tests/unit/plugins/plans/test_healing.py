@@ -65,15 +65,27 @@ def test_keys_that_keep_failing_are_few():
     assert 24 * 3600 / KEY_LIFETIME <= world.minted <= 30
 
 
-@pytest.mark.parametrize(("login", "deleted"), [(LOGIN | {"connected": False}, True), (LOGIN, False), (None, False)])
-def test_an_abandoned_device_is_deleted_only_if_it_is_offline(world, login, deleted):
+@pytest.mark.parametrize(
+    ("login", "deleted", "minted"), [(LOGIN | {"connected": False}, True, 1), (LOGIN, False, 1), (None, False, 2)]
+)
+def test_an_abandoned_device_is_deleted_only_if_it_is_offline(world, login, deleted, minted):
     old = device_of(world)
     world.settle(deleting(service(EXPOSE | {ABANDON: "true"})))
     assert (world.secrets, world.devices) == ({}, {old})
     assert not world.plan(service())["keys_wanted"], "not while the control server has not answered"
     world.logins = {old: login}
     world.reconcile(service())
-    assert (old not in world.devices, world.minted) == (deleted, 1 if deleted else 2)
+    assert (old not in world.devices, world.minted) == (deleted, minted)
+
+
+def test_a_lost_device_that_stays_online_is_left_alone_after_a_minute(world):
+    old = device_of(world)
+    world.secrets.clear()
+    world.logins, world.pod["ready"] = {old: LOGIN}, False
+    assert not world.plan(service())["keys_wanted"], "Headscale takes ten seconds to see that a pod has gone"
+    world.now += 60
+    world.reconcile(service())
+    assert (old in world.devices, world.minted) == (True, 2)
 
 
 def test_a_device_that_is_taken_over_is_retagged_only_by_an_edit(world):
