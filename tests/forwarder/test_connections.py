@@ -104,7 +104,7 @@ def test_an_idle_connection_has_keep_alives_on_both_sides_and_weeks_to_live(pod,
         master.sendall(b"@1 show sess\n")
         master.shutdown(socket.SHUT_WR)
         (session,) = (line for line in master.makefile() if "fe=egress" in line)
-        assert re.search(r"\b2[34]d\d", session), session
+        assert re.search(r"\brx=2[34]d", session), session
         sides = f"sport = :{ECHO.listen} or dport = :{ECHO.port}"
         timers = ["ss", "-Hto", "state", "established", sides]
         # A socket shows its retransmission timer instead until its last byte has been acknowledged.
